@@ -1,0 +1,47 @@
+/* arena.h - memory that is freed all at once, and arrays that grow in it. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+#include "base/str.h"
+#include <stdlib.h>
+
+/* All zeroes is the empty arena. */
+struct arena {
+	struct arena_block *blocks;
+	char *next;
+	size_t left, block_size;
+};
+
+/* Zeroed, aligned for any type, and followed by SLACK readable bytes. Never NULL. */
+void *arena_alloc(struct arena *a, size_t size) __attribute__((returns_nonnull));
+void arena_free(struct arena *a);
+/* The copies end in a NUL, which their length leaves out. */
+struct str arena_str(struct arena *a, struct str s);
+struct str arena_printf(struct arena *a, const char *format, ...) PRINTF(2, 3);
+
+#define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
+#define NEW_ARRAY(arena, type, n) ((type *)arena_alloc(arena, sizeof(type) * (n)))
+
+/* An array. All zeroes is the empty one; PUSH may move the elements. */
+#define VEC(type) \
+	struct { \
+		type *at; \
+		size_t n, cap; \
+	}
+
+void *vec_grow(struct arena *a, const void *elements, size_t *cap, size_t size)
+	__attribute__((returns_nonnull));
+
+#define PUSH(arena, v, ...) \
+	do { \
+		if ((v).n == (v).cap) \
+			(v).at = vec_grow(arena, (v).at, &(v).cap, sizeof(*(v).at)); \
+		(v).at[(v).n] = __VA_ARGS__; \
+		(v).n++; \
+	} while (0)
+
+/* Points `it` at each element in turn. */
+#define EACH(it, v) for (__auto_type it = (v).at; (v).n && it < (v).at + (v).n; it++)
+
+#define SORT(v, compare) ((v).n > 1 ? qsort((v).at, (v).n, sizeof(*(v).at), compare) : (void)0)
+
+#endif

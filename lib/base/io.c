@@ -1,0 +1,108 @@
+#include "base/io.h"
+#include "base/diag.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_BYTES = 1 << 20, WRITE_BYTES = 1 << 16 };
+
+/* A parent process may have left a descriptor non-blocking. */
+static bool
+worth_retrying(int fd, short event)
+{
+	if (errno == EAGAIN)
+		poll(&(struct pollfd){fd, event, 0}, 1, -1);
+	return errno == EAGAIN || errno == EINTR;
+}
+
+ssize_t
+read_some(int fd, void *to, size_t most)
+{
+	ssize_t n;
+
+	do
+		n = read(fd, to, most);
+	while (n < 0 && worth_retrying(fd, POLLIN));
+	return n;
+}
+
+bool
+write_all(int fd, struct str bytes)
+{
+	while (bytes.n) {
+		ssize_t n = write(fd, bytes.p, bytes.n);
+
+		if (n >= 0)
+			bytes = str_from(bytes, (size_t)n);
+		else if (!worth_retrying(fd, POLLOUT))
+			return false;
+	}
+	return true;
+}
+
+bool
+read_file(const char *path, struct buf *to, size_t most)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t n = 0;
+
+	if (fd < 0)
+		return false;
+	while (to->n <= most && (n = read_some(fd, buf_room(to, WRITE_BYTES), WRITE_BYTES)) > 0)
+		to->n += (size_t)n;
+
+	int cause = n < 0 ? errno : EFBIG;
+	close(fd);
+	errno = cause;
+	return n == 0;
+}
+
+bool
+make_folders(const char *path)
+{
+	struct buf above = {0};
+	struct stat info;
+	int cause = ENOTDIR;
+
+	for (size_t i = 1; i <= strlen(path); i++) {
+		if (path[i] && path[i] != '/')
+			continue;
+		above.n = 0;
+		buf_add(&above, (struct str){path, i});
+		if (mkdir(buf_cstr(&above), 0777) && errno != EEXIST && cause == ENOTDIR)
+			cause = errno;
+	}
+	buf_free(&above);
+	if (!stat(path, &info) && S_ISDIR(info.st_mode))
+		return true;
+	errno = cause;
+	return false;
+}
+
+void
+write_stdout(struct str bytes)
+{
+	if (!write_all(STDOUT_FILENO, bytes))
+		die(EXIT_FAULT, "cannot write to standard output: %s", strerror(errno));
+}
+
+void
+drain_stdout(struct buf *pending)
+{
+	if (pending->n >= WRITE_BYTES) {
+		write_stdout(buf_str(pending));
+		pending->n = 0;
+	}
+}
+
+void
+widen_pipe(int fd)
+{
+#ifdef F_SETPIPE_SZ
+	fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
+#else
+	(void)fd;
+#endif
+}

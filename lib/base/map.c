@@ -1,0 +1,93 @@
+#include "base/map.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct map_slot {
+	uint64_t hash;         /* of an integer key, a one-to-one function of it */
+	const struct str *key; /* NULL in a free slot */
+	void *value;
+};
+
+static const struct str integer_key;
+
+uint64_t
+hash_str(struct str s, uint64_t seed)
+{
+	return XXH3_64bits_withSeed(s.p, s.n, seed);
+}
+
+static uint64_t
+hash_id(int64_t id)
+{
+	uint64_t hash = (uint64_t)id * 0x9e3779b97f4a7c15U;
+
+	return hash ^ hash >> 32;
+}
+
+static struct map_slot *
+find(const struct map *m, uint64_t hash, struct str key)
+{
+	for (uint64_t i = hash;; i++) {
+		struct map_slot *slot = &m->slots[i & (m->cap - 1)];
+
+		if (!slot->key || (slot->hash == hash && str_eq(*slot->key, key)))
+			return slot;
+	}
+}
+
+static struct map_slot *
+claim(struct arena *a, struct map *m, uint64_t hash, struct str key)
+{
+	if (4 * m->n >= 3 * m->cap) {
+		struct map larger = {.n = m->n, .cap = m->cap ? 2 * m->cap : 8};
+
+		larger.slots = NEW_ARRAY(a, struct map_slot, larger.cap);
+		for (size_t i = 0; i < m->cap; i++)
+			if (m->slots[i].key)
+				*find(&larger, m->slots[i].hash, *m->slots[i].key) = m->slots[i];
+		*m = larger;
+	}
+
+	struct map_slot *slot = find(m, hash, key);
+	if (slot->key)
+		return slot;
+	*slot = (struct map_slot){hash, &integer_key, NULL};
+	if (key.n) {
+		struct str *copy = NEW(a, struct str);
+
+		*copy = arena_str(a, key);
+		slot->key = copy;
+	}
+	m->n++;
+	return slot;
+}
+
+void *
+map_get(const struct map *m, struct str key)
+{
+	return m->n ? find(m, hash_str(key, 0), key)->value : NULL;
+}
+
+void *
+map_get_id(const struct map *m, int64_t id)
+{
+	return m->n ? find(m, hash_id(id), integer_key)->value : NULL;
+}
+
+void **
+map_at(struct arena *a, struct map *m, struct str key)
+{
+	return &claim(a, m, hash_str(key, 0), key)->value;
+}
+
+void **
+map_at_id(struct arena *a, struct map *m, int64_t id)
+{
+	return &claim(a, m, hash_id(id), integer_key)->value;
+}
+
+const struct str *
+map_intern(struct arena *a, struct map *m, struct str text)
+{
+	return claim(a, m, hash_str(text, 0), text)->key;
+}

@@ -1,0 +1,137 @@
+#include "base/str.h"
+#include "base/diag.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+bool
+str_ends(struct str s, const char *suffix)
+{
+	size_t n = strlen(suffix);
+
+	return s.n >= n && str_is(str_from(s, s.n - n), suffix);
+}
+
+bool
+str_has(struct str s, const char *part)
+{
+	return s.n && memmem(s.p, s.n, part, strlen(part));
+}
+
+int
+str_cmp(struct str a, struct str b)
+{
+	int order = a.n && b.n ? memcmp(a.p, b.p, MIN(a.n, b.n)) : 0;
+
+	return order ? order : ORDER(a.n, b.n);
+}
+
+static bool
+all_digits(struct str s)
+{
+	for (size_t i = 0; i < s.n; i++)
+		if (!is_digit(s.p[i]))
+			return false;
+	return s.n > 0;
+}
+
+int
+str_cmp_natural(struct str a, struct str b)
+{
+	bool a_number = all_digits(a), b_number = all_digits(b);
+
+	if (a_number != b_number)
+		return a_number ? -1 : 1;
+	return a_number && a.n != b.n ? ORDER(a.n, b.n) : str_cmp(a, b);
+}
+
+bool
+str_drop_prefix(struct str *s, const char *prefix)
+{
+	if (!str_starts(*s, prefix))
+		return false;
+	*s = str_from(*s, strlen(prefix));
+	return true;
+}
+
+bool
+str_drop_suffix(struct str *s, const char *suffix)
+{
+	if (!str_ends(*s, suffix))
+		return false;
+	s->n -= strlen(suffix);
+	return true;
+}
+
+struct str
+str_take(struct str *rest, char separator)
+{
+	const char *at = rest->n ? memchr(rest->p, separator, rest->n) : NULL;
+	struct str taken = at ? str_span(rest->p, at) : *rest;
+
+	*rest = str_from(*rest, taken.n + (at != NULL));
+	return taken;
+}
+
+struct str
+str_after_last(struct str s, char separator)
+{
+	const char *at = s.n ? memrchr(s.p, separator, s.n) : NULL;
+
+	return at ? str_span(at + 1, s.p + s.n) : s;
+}
+
+int
+str_index(struct str word, const char *const *list)
+{
+	for (int i = 0; list[i]; i++)
+		if (str_is(word, list[i]))
+			return i;
+	return -1;
+}
+
+void
+buf_grow(struct buf *b, size_t more)
+{
+	size_t need = b->n + more + SLACK;
+
+	b->cap = need + need / 2;
+	b->p = must_have(realloc(b->p, b->cap));
+}
+
+void
+buf_free(struct buf *b)
+{
+	free(b->p);
+	*b = (struct buf){0};
+}
+
+void
+buf_vprintf(struct buf *b, const char *format, va_list args)
+{
+	va_list again;
+	size_t room = 256;
+
+	va_copy(again, args);
+	size_t n = (size_t)vsnprintf(buf_room(b, room), room, format, args);
+	if (n >= room)
+		vsnprintf(buf_room(b, n + 1), n + 1, format, again);
+	va_end(again);
+	b->n += n;
+}
+
+void
+buf_printf(struct buf *b, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(b, format, args);
+	va_end(args);
+}
+
+char *
+buf_cstr(struct buf *b)
+{
+	*buf_room(b, 1) = '\0';
+	return b->p;
+}

@@ -1,0 +1,141 @@
+/* str.h - borrowed byte strings, and a buffer that owns a growing one. */
+#ifndef BASE_STR_H
+#define BASE_STR_H
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#define PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
+#define HOT static inline __attribute__((always_inline))
+#define LIKELY(x) __builtin_expect(!!(x), 1)
+#define UNLIKELY(x) __builtin_expect(!!(x), 0)
+
+/* Bytes that may be touched past the end of a buf, an arena string or an input line. */
+enum { SLACK = 128 };
+
+/* Not NUL-terminated. All zeroes is the empty string. */
+struct str {
+	const char *p;
+	size_t n;
+};
+
+#define S(literal) ((struct str){"" literal, sizeof(literal) - 1})
+/* The two arguments of "%.*s"; BRIEF cuts a value that is quoted in a message. */
+#define FMT(s) (int)(s).n, ((s).n ? (s).p : "")
+#define BRIEF(s) (int)MIN((s).n, 80), ((s).n ? (s).p : "")
+
+static inline struct str
+str_of(const char *text)
+{
+	return (struct str){text, text ? strlen(text) : 0};
+}
+
+static inline struct str
+str_span(const char *from, const char *to)
+{
+	return (struct str){from, (size_t)(to - from)};
+}
+
+static inline struct str
+str_from(struct str s, size_t offset)
+{
+	return offset ? (struct str){s.p + offset, s.n - offset} : s;
+}
+
+static inline bool
+str_eq(struct str a, struct str b)
+{
+	return a.n == b.n && (!a.n || !memcmp(a.p, b.p, a.n));
+}
+
+static inline bool
+str_is(struct str s, const char *text)
+{
+	return str_eq(s, str_of(text));
+}
+
+static inline bool
+str_starts(struct str s, const char *prefix)
+{
+	size_t n = strlen(prefix);
+
+	return s.n >= n && (!n || !memcmp(s.p, prefix, n));
+}
+
+static inline bool
+is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+bool str_ends(struct str s, const char *suffix);
+bool str_has(struct str s, const char *part);
+int str_cmp(struct str a, struct str b);
+/* Numbers by value and ahead of words, so that executor 10 follows executor 9. */
+int str_cmp_natural(struct str a, struct str b);
+/* Removes the prefix or suffix if it is there, and says whether it was. */
+bool str_drop_prefix(struct str *s, const char *prefix);
+bool str_drop_suffix(struct str *s, const char *suffix);
+/* Takes from `rest` the text up to the next separator, or all of it. */
+struct str str_take(struct str *rest, char separator);
+/* What follows the last separator, or all of it. */
+struct str str_after_last(struct str s, char separator);
+/* The place of `word` in a NULL-terminated list, or -1. */
+int str_index(struct str word, const char *const *list);
+
+/* All zeroes is the empty buffer. */
+struct buf {
+	char *p;
+	size_t n, cap;
+};
+
+void buf_grow(struct buf *b, size_t more);
+void buf_free(struct buf *b);
+void buf_printf(struct buf *b, const char *format, ...) PRINTF(2, 3);
+void buf_vprintf(struct buf *b, const char *format, va_list args) PRINTF(2, 0);
+/* The contents with a NUL after them, until the buffer next changes. */
+char *buf_cstr(struct buf *b);
+
+/* Where to write up to `more` bytes; buf_upto() then says where the writing stopped. */
+static inline char *
+buf_room(struct buf *b, size_t more)
+{
+	if (UNLIKELY(b->n + more + SLACK > b->cap))
+		buf_grow(b, more);
+	return b->p + b->n;
+}
+
+static inline void
+buf_upto(struct buf *b, const char *end)
+{
+	b->n = (size_t)(end - b->p);
+}
+
+static inline void
+buf_add(struct buf *b, struct str s)
+{
+	if (s.n)
+		memcpy(buf_room(b, s.n), s.p, s.n);
+	b->n += s.n;
+}
+
+static inline void
+buf_char(struct buf *b, char c)
+{
+	*buf_room(b, 1) = c;
+	b->n++;
+}
+
+static inline struct str
+buf_str(const struct buf *b)
+{
+	return (struct str){b->p, b->n};
+}
+
+#endif

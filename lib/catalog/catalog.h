@@ -1,0 +1,39 @@
+/* catalog.h - the declared metrics, as evstat-catalog(5) describes them. */
+#ifndef CATALOG_CATALOG_H
+#define CATALOG_CATALOG_H
+#include "base/map.h"
+#include "catalog/metric.h"
+
+struct entry {
+	struct metric metric;
+	struct str description, file;
+	size_t line;
+	bool replaced; /* by a later file's entry */
+};
+
+/* All zeroes is the empty catalog. */
+struct catalog {
+	struct arena arena;
+	VEC(struct entry *) entries;
+	struct map by_name;      /* accumulables and defined metrics, by name and former name */
+	struct map task_metrics; /* Spark's own, which may share a name with an accumulable */
+};
+
+/* Adds a file's entries, which override earlier files'. Returns the first error, or "". */
+struct str catalog_add(struct catalog *c, const char *name, struct str yaml);
+/* These two end the program, with EXIT_USAGE, on a bad catalog. */
+void catalog_add_builtin(struct catalog *c);
+void catalog_add_file(struct catalog *c, const char *path);
+void catalog_free(struct catalog *c);
+
+/* A task metric's entry, or NULL. */
+const struct entry *catalog_task_metric(const struct catalog *c, struct str name);
+
+/*
+ * What an accumulable or defined metric means: by its entry, which is returned, or else by
+ * the rules for undeclared names. `m` may borrow `name` and `type`.
+ */
+const struct entry *catalog_describe(const struct catalog *c, struct str name, struct str type,
+				     struct metric *m);
+
+#endif

@@ -1,0 +1,40 @@
+/* document.h - a YAML file as a small tree, without the features that a catalog must not have. */
+#ifndef CATALOG_DOCUMENT_H
+#define CATALOG_DOCUMENT_H
+#include "base/arena.h"
+
+enum yaml_shape { SHAPE_SCALAR, SHAPE_LIST, SHAPE_MAPPING };
+
+struct yaml {
+	enum yaml_shape shape;
+	size_t line;
+	struct str key;  /* of a mapping's member */
+	struct str text; /* of a scalar */
+	VEC(struct yaml) members;
+};
+
+struct document {
+	struct arena *arena;
+	const char *name;
+	struct str error; /* "name:line: what is wrong"; the first one stays */
+};
+
+/* The root, or NULL with d->error set. Refuses aliases, duplicate keys and deep nesting. */
+const struct yaml *document_parse(struct document *d, struct str text);
+
+/* Sets d->error, unless it is set, and returns false. */
+bool document_error(struct document *d, size_t line, const char *format, ...) PRINTF(3, 4);
+
+/* Checks that `node` is a mapping with none but the NULL-terminated keys. */
+bool document_keys(struct document *d, const struct yaml *node, const char *what,
+		   const char *const *keys);
+
+/* The place of a scalar in a NULL-terminated list, or -1 with d->error set. */
+int document_choice(struct document *d, const struct yaml *node, const char *const *choices);
+
+/* A mapping's member, or NULL. */
+const struct yaml *yaml_member(const struct yaml *node, const char *key);
+/* A member's text; empty if there is no such member. */
+struct str yaml_text(const struct yaml *node, const char *key);
+
+#endif

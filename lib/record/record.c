@@ -1,0 +1,115 @@
+#include "record/record.h"
+#include "base/utf8.h"
+#include <stdlib.h>
+
+static bool
+is_decimal(struct str text)
+{
+	const char *p = text.p + (text.p[0] == '-'), *end = text.p + text.n, *start = p;
+
+	while (is_digit(*p))
+		p++;
+	if (p > start && *p == '.' && is_digit(p[1]))
+		for (p++; is_digit(*p);)
+			p++;
+	return p > start && p == end;
+}
+
+int
+rec_flaw(const struct record *r)
+{
+	const struct kind_info *kind = &kinds[r->kind];
+
+	for (unsigned i = 2; i < kind->fields; i++) {
+		enum column_type type = kind->columns[i].type;
+		struct str field = rec_text(r, i);
+		int64_t value;
+
+		if (type == COLUMN_T || (!field.n && type != COLUMN_R) ||
+		    (field.n && digit_run(field.p) == field.n))
+			continue;
+		if (type == COLUMN_N ? !is_decimal(field) : !parse_int(field, &value))
+			return (int)i;
+	}
+	return -1;
+}
+
+double
+rec_number(const struct record *r, unsigned field)
+{
+	struct str text = r ? rec_text(r, field) : S("");
+
+	return text.n ? strtod(text.p, NULL) : 0;
+}
+
+struct record *
+rec_keep(struct arena *a, const struct record *r)
+{
+	size_t ends_size = r->fields * sizeof(*r->ends);
+	struct record *copy = arena_alloc(a, sizeof(*copy) + ends_size + r->line.n + 1);
+	char *line = (char *)(copy + 1) + ends_size;
+
+	*copy = (struct record){
+		{line, r->line.n}, r->kind, r->fields, memcpy(copy + 1, r->ends, ends_size)};
+	memcpy(line, r->line.p, r->line.n);
+	line[r->line.n] = '\n';
+	return copy;
+}
+
+int
+field_cmp(struct str a, struct str b, enum column_type type)
+{
+	if (type == COLUMN_T)
+		return str_cmp_natural(a, b);
+	a = a.n ? a : S("0");
+	b = b.n ? b : S("0");
+
+	bool a_negative = str_drop_prefix(&a, "-"), b_negative = str_drop_prefix(&b, "-");
+	if (a_negative != b_negative)
+		return a_negative ? -1 : 1;
+
+	int order = str_cmp_natural(str_take(&a, '.'), str_take(&b, '.'));
+	if (!order)
+		order = str_cmp(a, b);
+	return a_negative ? -order : order;
+}
+
+void
+escape_point(struct buf *to, uint32_t point)
+{
+	char *p = buf_room(to, 4);
+
+	if (point == '\t' || point == '\n' || point == '\r' || point == '\\') {
+		*p++ = '\\';
+		point = point == '\t' ? 't' : point == '\n' ? 'n' : point == '\r' ? 'r' : '\\';
+	}
+	/* A NUL would cut the line short in awk, and make grep call the stream binary. */
+	buf_upto(to, utf8_put(p, point ? point : UTF8_REPLACEMENT));
+}
+
+void
+escape_field(struct buf *to, struct str raw)
+{
+	while (raw.n)
+		escape_point(to, utf8_take(&raw));
+}
+
+void
+unescape_field(struct buf *to, struct str field)
+{
+	char *p = buf_room(to, field.n);
+
+	for (size_t i = 0; i < field.n; i++) {
+		char c = field.p[i], next = (char)(i + 1 < field.n ? field.p[i + 1] : 0);
+
+		if (c == '\\' && (next == 't' || next == 'n' || next == 'r' || next == '\\')) {
+			c = (char)(next == 't'   ? '\t'
+				   : next == 'n' ? '\n'
+				   : next == 'r' ? '\r'
+						 : '\\');
+			i++;
+		}
+		*p++ = c;
+	}
+	buf_upto(to, p);
+}

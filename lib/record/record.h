@@ -1,0 +1,71 @@
+/* record.h - one record's fields. Text stays in its escaped form until it is shown. */
+#ifndef RECORD_RECORD_H
+#define RECORD_RECORD_H
+#include "base/arena.h"
+#include "base/scan.h"
+#include "record/schema.h"
+#include "stat/fixed.h"
+
+/* Fields past this many are passed on with their line, but cannot be read. */
+enum { MOST_FIELDS = 128 };
+
+/* Borrows its line, which has a newline and SLACK bytes after it. */
+struct record {
+	struct str line;
+	enum kind kind;
+	unsigned fields;
+	const uint32_t *ends; /* the offset at which each field ends */
+};
+
+static inline struct str
+rec_span(const struct record *r, unsigned first, unsigned last)
+{
+	uint32_t start = first ? r->ends[first - 1] + 1 : 0;
+
+	return (struct str){r->line.p + start, r->ends[last] - start};
+}
+
+static inline struct str
+rec_text(const struct record *r, unsigned field)
+{
+	return rec_span(r, field, field);
+}
+
+/* parse_int() for a field of a record. */
+HOT bool
+field_int(struct str field, int64_t *value)
+{
+	if (LIKELY(field.n && digit_run(field.p) == field.n)) {
+		*value = digit_run_value(field.p, field.n);
+		return true;
+	}
+	return parse_int(field, value);
+}
+
+/* An integer field of a record that has passed rec_flaw(); NONE if it is empty. */
+static inline int64_t
+rec_int(const struct record *r, unsigned field)
+{
+	int64_t value;
+
+	return field_int(rec_text(r, field), &value) ? value : NONE;
+}
+
+/* A numeric field as a double, for display only; 0 if it is empty or there is no record. */
+double rec_number(const struct record *r, unsigned field);
+
+/* The first field that is not of its column's type, or -1. */
+int rec_flaw(const struct record *r);
+
+/* A copy that lasts as long as the arena. */
+struct record *rec_keep(struct arena *a, const struct record *r);
+
+/* Compares fields for sorting: numbers by exact value with blank as 0, text by its bytes. */
+int field_cmp(struct str a, struct str b, enum column_type type);
+
+/* Appends raw bytes as a field's text: valid UTF-8 with the four escapes. */
+void escape_field(struct buf *to, struct str raw);
+void escape_point(struct buf *to, uint32_t point);
+void unescape_field(struct buf *to, struct str field);
+
+#endif

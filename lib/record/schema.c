@@ -1,0 +1,34 @@
+#include "record/schema.h"
+
+#define COLUMN(K, name, type) {#name, COLUMN_##type},
+#define COLUMN_TABLE(K, name, columns, writer) \
+	static const struct column K##_columns[] = { \
+		{"kind", COLUMN_T}, {"app", COLUMN_T}, columns(COLUMN, K)};
+#define KIND_INFO(K, name, columns, writer) \
+	{{name, sizeof(name) - 1}, K##_columns, K##_FIELDS, BY_##writer},
+
+KINDS(COLUMN_TABLE)
+
+const struct kind_info kinds[KIND_UNKNOWN] = {KINDS(KIND_INFO)};
+
+const char *const outcome_names[] = {"ok", "failed", "killed", NULL};
+const char *const covers_names[] = {"all", "succeeded", "failed", NULL};
+
+enum kind
+kind_named(struct str name)
+{
+	enum kind kind = 0;
+
+	while (kind < KIND_UNKNOWN && !str_eq(kinds[kind].name, name))
+		kind++;
+	return kind;
+}
+
+int
+column_named(enum kind kind, struct str name)
+{
+	for (unsigned i = 0; i < kinds[kind].fields; i++)
+		if (str_is(name, kinds[kind].columns[i].name))
+			return (int)i;
+	return -1;
+}

@@ -1,0 +1,95 @@
+#include "record/writer.h"
+#include "base/io.h"
+
+void
+out_flush(struct out *o)
+{
+	if (!o->in_memory) {
+		write_stdout(buf_str(&o->text));
+		o->text.n = 0;
+	}
+}
+
+void
+out_free(struct out *o)
+{
+	out_flush(o);
+	buf_free(&o->text);
+}
+
+void
+out_name_columns(struct out *o, enum kind kind)
+{
+	o->named |= (uint64_t)1 << kind;
+	if (kind == KIND_UNKNOWN)
+		return;
+	buf_char(&o->text, '#');
+	buf_add(&o->text, kinds[kind].name);
+	for (unsigned i = FIELD_app; i < kinds[kind].fields; i++)
+		out_word(o, kinds[kind].columns[i].name);
+	buf_char(&o->text, '\n');
+}
+
+void
+out_begin(struct out *o, enum kind kind, struct str app)
+{
+	out_expect(o, kind);
+	buf_add(&o->text, kinds[kind].name);
+	out_text(o, app);
+}
+
+void
+out_word(struct out *o, const char *word)
+{
+	out_text(o, str_of(word));
+}
+
+void
+out_raw(struct out *o, struct str bytes)
+{
+	buf_char(&o->text, '\t');
+	escape_field(&o->text, bytes);
+}
+
+void
+out_blank(struct out *o, unsigned columns)
+{
+	memset(buf_room(&o->text, columns), '\t', columns);
+	o->text.n += columns;
+}
+
+void
+out_fixed_if(struct out *o, bool known, int128 value, unsigned places)
+{
+	char *p = buf_room(&o->text, 1 + FIXED_TEXT_MAX);
+
+	*p++ = '\t';
+	buf_upto(&o->text, known ? put_fixed(p, value, places) : p);
+}
+
+void
+out_fixed(struct out *o, int128 value, unsigned places)
+{
+	out_fixed_if(o, true, value, places);
+}
+
+void
+out_int(struct out *o, int64_t value)
+{
+	out_fixed_if(o, value != NONE, value, 0);
+}
+
+void
+out_end(struct out *o)
+{
+	buf_char(&o->text, '\n');
+	out_added(o, 1);
+}
+
+void
+out_copy(struct out *o, const struct record *r)
+{
+	out_expect(o, r->kind);
+	buf_add(&o->text, r->line);
+	out_end(o);
+}

@@ -1,0 +1,58 @@
+/* writer.h - records out, to standard output or to memory. */
+#ifndef RECORD_WRITER_H
+#define RECORD_WRITER_H
+#include "record/record.h"
+
+/* All zeroes writes to standard output, and ends the program if that fails. */
+struct out {
+	struct buf text;
+	bool in_memory; /* keep everything in `text` */
+	uint64_t named; /* a bit for each kind whose columns a comment has named */
+	uint64_t records;
+};
+
+enum { OUT_FLUSH_BYTES = 1 << 17 };
+
+void out_flush(struct out *o);
+void out_free(struct out *o);
+void out_name_columns(struct out *o, enum kind kind);
+
+/* For callers that add whole records to o->text themselves: before them, and after them. */
+static inline void
+out_expect(struct out *o, enum kind kind)
+{
+	if (UNLIKELY(!(o->named >> kind & 1)))
+		out_name_columns(o, kind);
+}
+
+static inline void
+out_added(struct out *o, uint64_t records)
+{
+	o->records += records;
+	if (UNLIKELY(o->text.n >= OUT_FLUSH_BYTES))
+		out_flush(o);
+}
+
+/* A record is out_begin(), one call for each column, and out_end(). */
+void out_begin(struct out *o, enum kind kind, struct str app);
+/* Text that is escaped already, as a field that was read is. */
+static inline void
+out_text(struct out *o, struct str escaped)
+{
+	buf_char(&o->text, '\t');
+	buf_add(&o->text, escaped);
+}
+void out_word(struct out *o, const char *word);
+void out_raw(struct out *o, struct str bytes);
+void out_blank(struct out *o, unsigned columns);
+/* NONE is left blank. */
+void out_int(struct out *o, int64_t value);
+/* value / 10^places */
+void out_fixed(struct out *o, int128 value, unsigned places);
+void out_fixed_if(struct out *o, bool known, int128 value, unsigned places);
+void out_end(struct out *o);
+
+/* Passes a record on unchanged. */
+void out_copy(struct out *o, const struct record *r);
+
+#endif

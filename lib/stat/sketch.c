@@ -1,0 +1,110 @@
+#include "stat/sketch.h"
+
+static void
+count_in_bucket(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
+{
+	unsigned bucket = sketch_bucket(sample);
+	int64_t **page = &s->pages[bucket / SKETCH_PAGE];
+
+	if (!*page)
+		*page = NEW_ARRAY(a, int64_t, SKETCH_PAGE);
+	(*page)[bucket % SKETCH_PAGE] += times;
+}
+
+void
+sketch_add_slowly(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
+{
+	if (s->count + times <= SKETCH_EXACT) {
+		while ((size_t)(s->count + times) > s->exact_cap)
+			s->exact = vec_grow(a, s->exact, &s->exact_cap, sizeof(*s->exact));
+		while (times--)
+			s->exact[s->count++] = sample;
+		return;
+	}
+	if (s->count <= SKETCH_EXACT) {
+		if (!s->pages)
+			s->pages = NEW_ARRAY(a, int64_t *, 2 * SKETCH_SIDE_PAGES);
+		for (int64_t i = 0; i < s->count; i++)
+			count_in_bucket(s, a, s->exact[i], 1);
+	}
+	count_in_bucket(s, a, sample, times);
+	s->count += times;
+}
+
+/* Shell's sort: on so few values, qsort() spends most of its time calling back. */
+static void
+sort_samples(int64_t *samples, size_t n)
+{
+	static const size_t gaps[] = {57, 23, 10, 4, 1};
+
+	for (size_t g = 0; g < COUNT(gaps); g++) {
+		for (size_t i = gaps[g]; i < n; i++) {
+			int64_t moving = samples[i];
+			size_t at = i;
+
+			for (; at >= gaps[g] && samples[at - gaps[g]] > moving; at -= gaps[g])
+				samples[at] = samples[at - gaps[g]];
+			samples[at] = moving;
+		}
+	}
+}
+
+static size_t
+exact_runs(struct sketch *s, struct run *runs)
+{
+	size_t n = 0;
+
+	sort_samples(s->exact, (size_t)s->count);
+	for (int64_t i = 0; i < s->count; i++) {
+		if (!n || runs[n - 1].value != s->exact[i])
+			runs[n++] = (struct run){s->exact[i], 0};
+		runs[n - 1].count++;
+	}
+	return n;
+}
+
+static int64_t
+bucket_middle(unsigned page, unsigned place, bool negative)
+{
+	unsigned shift = page > 1 ? page - 1 : 0;
+	uint64_t least = (uint64_t)(page ? SKETCH_PAGE + place : place) << shift;
+
+	if (least > INT64_MAX)
+		return INT64_MIN;
+
+	int64_t middle = (int64_t)(least + ((uint64_t)1 << shift) / 2);
+	return negative ? -middle : middle;
+}
+
+size_t
+sketch_runs(struct sketch *s, struct run *runs)
+{
+	size_t n = 0;
+
+	if (s->count <= SKETCH_EXACT)
+		return exact_runs(s, runs);
+	for (unsigned page = SKETCH_SIDE_PAGES; page--;) {
+		const int64_t *counts = s->pages[SKETCH_SIDE_PAGES + page];
+
+		for (unsigned i = SKETCH_PAGE; counts && i--;)
+			if (counts[i])
+				runs[n++] = (struct run){bucket_middle(page, i, true), counts[i]};
+	}
+	for (unsigned page = 0; page < SKETCH_SIDE_PAGES; page++) {
+		const int64_t *counts = s->pages[page];
+
+		for (unsigned i = 0; counts && i < SKETCH_PAGE; i++)
+			if (counts[i])
+				runs[n++] = (struct run){bucket_middle(page, i, false), counts[i]};
+	}
+	return n;
+}
+
+void
+sketch_reset(struct sketch *s)
+{
+	for (size_t i = 0; s->count > SKETCH_EXACT && i < (size_t)2 * SKETCH_SIDE_PAGES; i++)
+		if (s->pages[i])
+			memset(s->pages[i], 0, SKETCH_PAGE * sizeof(int64_t));
+	s->count = 0;
+}

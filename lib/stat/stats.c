@@ -1,0 +1,55 @@
+#include "stat/stats.h"
+
+bool
+pool_merge(struct pool *p, struct arena *a, const struct stats *from)
+{
+	struct stats *s = &p->stats;
+
+	if (!from->w.count)
+		return false;
+	pool_settle(p, a);
+
+	bool largest = !s->w.count || outranks(from->max, from->largest.task, s);
+	if (largest) {
+		s->max = from->max;
+		s->largest = from->largest;
+	}
+	s->min = s->w.count ? MIN(s->min, from->min) : from->min;
+	welford_merge(&s->w, &from->w);
+	for (size_t i = 0; i < from->run_count; i++)
+		sketch_add(&p->sketch, a, from->runs[i].value, from->runs[i].count);
+	return largest;
+}
+
+const struct stats *
+pool_finish(struct pool *p, struct arena *a, struct run *runs)
+{
+	pool_settle(p, a);
+	p->stats.runs = runs;
+	p->stats.run_count = sketch_runs(&p->sketch, runs);
+	return &p->stats;
+}
+
+void
+pool_reset(struct pool *p)
+{
+	sketch_reset(&p->sketch);
+	*p = (struct pool){.sketch = p->sketch};
+}
+
+int64_t
+stats_quantile(const struct stats *s, int64_t millionths)
+{
+	int64_t n = s->w.count;
+	int64_t rank = n / QUANTILE_ONE * millionths + n % QUANTILE_ONE * millionths / QUANTILE_ONE;
+	const struct run *run = s->runs;
+
+	/* The ends are known exactly, even where the buckets are not. */
+	if (rank >= n - 1)
+		return s->max;
+	if (rank == 0)
+		return s->min;
+	for (; rank >= run->count; run++)
+		rank -= run->count;
+	return MAX(s->min, MIN(run->value, s->max));
+}

@@ -1,0 +1,39 @@
+#include "stat/welford.h"
+#include <math.h>
+
+double
+welford_mean_gap(const struct welford *a, const struct welford *b)
+{
+	int128 counts = (int128)a->count * b->count;
+
+	if (counts >> 62 == 0)
+		return to_double(a->total * b->count - b->total * a->count) / to_double(counts);
+	/* The cross products could overflow: take the whole parts of the means out first. */
+	return to_double(a->total / a->count - b->total / b->count) +
+	       to_double(a->total % a->count * b->count - b->total % b->count * a->count) /
+		       to_double(counts);
+}
+
+void
+welford_merge(struct welford *into, const struct welford *from)
+{
+	if (into->count && from->count) {
+		double gap = welford_mean_gap(into, from);
+
+		into->m2 += gap * gap *
+			    ((double)into->count * (double)from->count /
+			     (double)(into->count + from->count));
+	}
+	into->m2 += from->m2;
+	into->count += from->count;
+	into->total += from->total;
+}
+
+bool
+welford_stddev(const struct welford *w, double *stddev)
+{
+	if (w->count < 2)
+		return false;
+	*stddev = sqrt(w->m2 / (double)(w->count - 1));
+	return true;
+}
