@@ -1,0 +1,189 @@
+#include "input/logfiles.h"
+#include "base/diag.h"
+#include "base/map.h"
+#include "stat/fixed.h"
+#include <errno.h>
+#include <fts.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+void
+logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes, size_t index)
+{
+	PUSH(&l->arena, l->files,
+	     ((struct logfile){.path = arena_str(&l->arena, path),
+			       .name = arena_str(&l->arena, name),
+			       .bytes = bytes,
+			       .index = index}));
+}
+
+static bool
+is_side_file(struct str path)
+{
+	struct str base = str_after_last(path, '/');
+
+	return str_ends(base, ".crc") || str_starts(base, "appstatus_") ||
+	       str_is(base, ".DS_Store") || str_starts(base, "._") ||
+	       str_starts(path, "__MACOSX/") || str_has(path, "/__MACOSX/");
+}
+
+static int
+by_name(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+void
+logfiles_find(struct logfiles *l, const char *path)
+{
+	FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+	size_t logs_found = 0;
+
+	if (!walk) {
+		fault("%s: %s", path, strerror(errno));
+		return;
+	}
+	for (FTSENT *e; (e = fts_read(walk));) {
+		struct str found = str_of(e->fts_path);
+
+		if (e->fts_info == FTS_D || e->fts_info == FTS_DP || e->fts_info == FTS_DC)
+			continue;
+		logs_found += !e->fts_level || !is_side_file(found);
+		if (e->fts_info == FTS_F || (e->fts_info == FTS_DEFAULT && !e->fts_level))
+			logfiles_add(l, found, found,
+				     e->fts_info == FTS_F ? (uint64_t)e->fts_statp->st_size : 0,
+				     l->files.n);
+		else if (e->fts_info == FTS_DEFAULT)
+			fault("%s: not an event log: not a regular file", found.p);
+		else if (!e->fts_level && str_has(found, "://"))
+			fault("%s: only local files can be opened; pipe it in, as with 'hdfs dfs -cat URI | %s' or 'aws s3 cp URI - | %s'",
+			      path, diag_tool, diag_tool);
+		else
+			fault("%s: %s", found.p,
+			      strerror(e->fts_info == FTS_SLNONE ? ENOENT : e->fts_errno));
+	}
+	fts_close(walk);
+	if (!logs_found)
+		fault("%s: this directory holds no event log", path);
+}
+
+/* A name without the endings that say how the file is stored. */
+static struct str
+stem(struct str base, bool *compact)
+{
+	static const char *const endings[] = {".inprogress", ".zstd",   ".zst", ".lz4",
+					      ".lzf",        ".snappy", ".gz"};
+
+	for (size_t before = 0; before != base.n;) {
+		before = base.n;
+		*compact |= str_drop_suffix(&base, ".compact");
+		for (size_t i = 0; i < COUNT(endings); i++)
+			str_drop_suffix(&base, endings[i]);
+	}
+	return base;
+}
+
+static bool
+is_databricks_part(struct str name)
+{
+	return str_is(name, "eventlog") || (str_drop_prefix(&name, "eventlog-") && name.n > 10 &&
+					    is_digit(name.p[0]) && str_has(name, "--"));
+}
+
+/* Reads the file's name, and returns a key that the parts of its log share; empty if it is whole.
+ */
+static struct str
+classify(struct arena *a, struct logfile *f)
+{
+	struct str base = str_after_last(f->name, '/'), folder = {f->name.p, f->name.n - base.n};
+	bool compact = false;
+	struct str name = stem(base, &compact), id = name;
+	int64_t part;
+
+	f->part = NONE;
+	f->fallback = name.n ? name : base;
+	if (str_drop_prefix(&id, "events_") && parse_int(str_take(&id, '_'), &part) && part > 0 &&
+	    part < 1000000 && id.n) {
+		f->part = part;
+		f->compact = compact;
+		f->fallback = id;
+		return arena_printf(a, "%.*s/events/%.*s", FMT(folder), FMT(id));
+	}
+	return is_databricks_part(name) ? arena_printf(a, "%.*s/eventlog", FMT(folder)) : S("");
+}
+
+static int
+reading_order(const void *left, const void *right)
+{
+	const struct logfile *a = left, *b = right;
+	int order = ORDER(a->log, b->log);
+
+	if (!order)
+		order = ORDER(a->part, b->part);
+	if (!order) /* a compact file follows the part that it replaces */
+		order = ORDER(a->compact, b->compact);
+	if (!order) /* Databricks: the dated parts, then the newest */
+		order = ORDER(str_is(a->fallback, "eventlog"), str_is(b->fallback, "eventlog"));
+	if (!order)
+		order = str_cmp(a->fallback, b->fallback);
+	return order ? order : ORDER(a->index, b->index);
+}
+
+static void
+name_gap(const struct logfile *before, const struct logfile *after)
+{
+	if (after->part == NONE || after->part <= before->part + 1)
+		return;
+	if (after->part == before->part + 2)
+		warning("%s: part %" PRId64 " is missing before this one; the totals are partial",
+			after->name.p, after->part - 1);
+	else
+		warning("%s: parts %" PRId64 " to %" PRId64
+			" are missing before this one; the totals are partial",
+			after->name.p, before->part + 1, after->part - 1);
+}
+
+void
+logfiles_arrange(struct logfiles *l)
+{
+	struct map first_of = {0};
+	size_t kept = 0, log_start = 0;
+
+	for (size_t i = 0; i < l->files.n; i++) {
+		if (is_side_file(l->files.at[i].name))
+			continue;
+
+		struct logfile *f = &l->files.at[kept++];
+		*f = l->files.at[i];
+
+		struct str key = classify(&l->arena, f);
+		const struct logfile *first = key.n ? map_get(&first_of, key) : NULL;
+
+		f->log = first ? first->log : l->logs++;
+		if (key.n && !first)
+			*map_at(&l->arena, &first_of, key) = f;
+	}
+	l->files.n = kept;
+	SORT(l->files, reading_order);
+	kept = 0;
+	for (size_t i = 0; i < l->files.n; i++) {
+		struct logfile f = l->files.at[i];
+
+		if (kept && l->files.at[kept - 1].log != f.log)
+			log_start = kept;
+		if (f.compact)
+			kept = log_start;
+		f.leader = kept == log_start;
+		l->files.at[kept++] = f;
+	}
+	l->files.n = kept;
+	EACH (f, l->files)
+		if (!f->leader)
+			name_gap(f - 1, f);
+}
+
+void
+logfiles_free(struct logfiles *l)
+{
+	arena_free(&l->arena);
+}

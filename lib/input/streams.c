@@ -1,0 +1,109 @@
+/* streams.c - the codecs whose libraries do their own framing: zstd, gzip and standard lz4. */
+#include "base/diag.h"
+#include "input/decoder.h"
+#include <lz4frame.h>
+#include <stdlib.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+/*
+ * After a step that took `used` bytes and gave `made`. A library may hold output back, so
+ * more input is waited for only when it has nothing left to give.
+ */
+static size_t
+stepped(struct decoder *d, size_t used, size_t made, bool finished)
+{
+	decoder_use(d, used);
+	if (finished)
+		d->codec = NULL;
+	else if (!used && !made && !decoder_peek(d, 1).n)
+		decoder_unfinished(d);
+	return made;
+}
+
+static size_t
+zstd_step(struct decoder *d, char *to, size_t most)
+{
+	struct str in = decoder_peek(d, 0);
+	ZSTD_inBuffer input = {in.p, in.n, 0};
+	ZSTD_outBuffer output = {to, most, 0};
+
+	if (!d->zstd)
+		d->zstd = must_have(ZSTD_createDCtx());
+	/*
+	 * On an error the library does not say what it had decoded in that call. A little at a
+	 * time, it is unlikely to have finished a sound block in the same one.
+	 */
+	input.size = MIN(input.size, 2048);
+
+	size_t result = ZSTD_decompressStream(d->zstd, &output, &input);
+	if (!ZSTD_isError(result))
+		return stepped(d, input.pos, output.pos, !result);
+	ZSTD_DCtx_reset(d->zstd, ZSTD_reset_session_only);
+	if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+		return decoder_damaged(d, "a frame claims a window over the limit of 128 MiB", 0);
+	return decoder_damaged(d, ZSTD_getErrorName(result), 0);
+}
+
+static size_t
+gzip_step(struct decoder *d, char *to, size_t most)
+{
+	enum { GZIP_ONLY = 16 };
+	struct str in = decoder_peek(d, 0);
+	z_stream *z = d->gzip;
+
+	if (!z) {
+		z = d->gzip = must_have(calloc(1, sizeof(*z)));
+		must_have(inflateInit2(z, GZIP_ONLY + MAX_WBITS) == Z_OK ? z : NULL);
+	}
+	z->next_in = (const Bytef *)in.p;
+	z->avail_in = (uInt)in.n;
+	z->next_out = (Bytef *)to;
+	z->avail_out = (uInt)most;
+
+	int result = inflate(z, Z_NO_FLUSH);
+	size_t used = in.n - z->avail_in, made = most - z->avail_out;
+
+	if (result == Z_OK || result == Z_BUF_ERROR)
+		return stepped(d, used, made, false);
+	stepped(d, result == Z_STREAM_END || !used ? used : used - 1, 1, result == Z_STREAM_END);
+	if (result != Z_STREAM_END)
+		decoder_damaged(d, z->msg ? z->msg : "it does not decode", 0);
+	inflateReset(z);
+	return made;
+}
+
+static size_t
+lz4_frame_step(struct decoder *d, char *to, size_t most)
+{
+	struct str in = decoder_peek(d, 0);
+	LZ4F_dctx *context = d->lz4_frame;
+
+	if (!context) {
+		LZ4F_createDecompressionContext(&context, LZ4F_VERSION);
+		d->lz4_frame = must_have(context);
+	}
+
+	size_t result = LZ4F_decompress(context, to, &most, in.p, &in.n, NULL);
+	if (!LZ4F_isError(result))
+		return stepped(d, in.n, most, !result);
+	LZ4F_freeDecompressionContext(context);
+	d->lz4_frame = NULL;
+	return decoder_damaged(d, LZ4F_getErrorName(result), 0);
+}
+
+void
+stream_codecs_free(struct decoder *d)
+{
+	ZSTD_freeDCtx(d->zstd);
+	LZ4F_freeDecompressionContext(d->lz4_frame);
+	if (d->gzip)
+		inflateEnd(d->gzip);
+	free(d->gzip);
+}
+
+const struct codec zstd_frame = {"zstd", {"\x28\xb5\x2f\xfd", 4}, zstd_step};
+const struct codec gzip_member = {"gzip", {"\x1f\x8b\x08", 3}, gzip_step};
+const struct codec lz4_frame = {"lz4", {"\x04\x22\x4d\x18", 4}, lz4_frame_step};

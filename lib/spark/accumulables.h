@@ -1,0 +1,46 @@
+/* accumulables.h - an "Accumulables" list, held until its whole event has proved sound. */
+#ifndef SPARK_ACCUMULABLES_H
+#define SPARK_ACCUMULABLES_H
+#include "record/writer.h"
+#include "json/json.h"
+
+enum { KNOWN_SHAPES = 4096 };
+
+struct plans;
+
+/* All zeroes is ready for use. */
+struct accumulables {
+	struct buf
+		tails; /* for each entry, the end of its record: id, name, type, value, newline */
+	struct buf lengths;  /* of those, as size_t */
+	int64_t peak_memory; /* the update of internal.metrics.peakExecutionMemory, or NONE */
+
+	/* An accumulator's entries differ only in their two values: the rest is compared. */
+	const struct shape *shapes[KNOWN_SHAPES];
+	struct arena arena;
+	struct str last_ending;
+	size_t learned;
+};
+
+void accumulables_clear(struct accumulables *a);
+/* Reads each entry's "Update", or with `totals` its "Value". */
+void accumulables_read(struct accumulables *a, struct json *j, const struct plans *plans,
+		       bool totals);
+/* Writes a record for each entry. `head` has its fields up to the outcome, and slack after. */
+void accumulables_write(const struct accumulables *a, struct out *o, enum kind kind,
+			struct str head);
+
+/* A plan has declared this id, so its records change. */
+static inline void
+accumulables_forget(struct accumulables *a, int64_t id)
+{
+	a->shapes[(uint64_t)id % KNOWN_SHAPES] = NULL;
+}
+
+void accumulables_forget_all(struct accumulables *a);
+void accumulables_free(struct accumulables *a);
+
+/* Appends a metric's name as a field, without the " total (min, med, max)" of Spark 2. */
+void put_metric_name(struct buf *to, struct token name);
+
+#endif

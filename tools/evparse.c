@@ -1,0 +1,95 @@
+/* evparse - Spark event logs in; records of tasks, accumulable updates and facts out. */
+#include "base/cli.h"
+#include "base/io.h"
+#include "input/progress.h"
+#include "spark/reading.h"
+#include <unistd.h>
+
+static const struct cli cli = {
+	.tool = "evparse",
+	.example = "evparse LOG | accumnorm | stagestat | rollup | csvfmt",
+	.help = "usage: evparse [--app ID] [--name NAME] [--where JQ]... [--define NAME=JQ]... [LOG...]\n"
+		"       evparse --list PATH...\n"
+		"Turn Spark event logs into tab-separated records. A LOG is a file in any of Spark's\n"
+		"codecs, a directory, a zip or tar, or - for standard input.\n\n"
+		"  --where JQ        keep the task events for which this jq program is true\n"
+		"  --define NAME=JQ  make a per-task metric from the task event\n"
+		"  --app ID          name the application, whatever the log says\n"
+		"  --name NAME       treat standard input as a file of this name\n"
+		"  --list            say which files make up which log, and read none\n"
+		"  --help, --version\n\n"
+		"Example: evparse LOG | accumnorm | stagestat | rollup --by sql | csvfmt\n",
+	.options = (const struct option[]){{"where", required_argument, NULL, 'w'},
+					   {"define", required_argument, NULL, 'd'},
+					   {"app", required_argument, NULL, 'a'},
+					   {"name", required_argument, NULL, 'n'},
+					   {"list", no_argument, NULL, 'l'},
+					   CLI_COMMON_OPTIONS},
+};
+
+static void
+list(const struct logfiles *files, struct out *o)
+{
+	EACH (f, files->files) {
+		out_begin(o, KIND_LOGFILE, S(""));
+		out_fixed(o, f->log + 1, 0);
+		out_int(o, f->part);
+		out_raw(o, f->path);
+		out_end(o);
+	}
+}
+
+static uint64_t
+total_bytes(const struct logfiles *files)
+{
+	uint64_t total = 0;
+
+	EACH (f, files->files)
+		total += f->bytes;
+	return total;
+}
+
+int
+main(int argc, char **argv)
+{
+	static struct spark_log log;
+	struct logfiles files = {0};
+	struct str stdin_name = S("stdin");
+	bool listing = false;
+
+	cli_start(&cli);
+	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
+		if (code == 'w')
+			expressions_add_where(&log.expressions, optarg);
+		else if (code == 'd')
+			expressions_add_define(&log.expressions, optarg);
+		else if (code == 'l')
+			listing = true;
+		else if (!*optarg)
+			cli_refuse("--app and --name need a value that is not empty");
+		else
+			*(code == 'a' ? &log.forced_app : &stdin_name) = str_of(optarg);
+	}
+	for (char **path = cli_inputs(&cli, argc, argv); *path; path++) {
+		if (!strcmp(*path, "-"))
+			logfiles_add(&files, S("-"), stdin_name, 0, files.files.n);
+		else
+			logfiles_find(&files, *path);
+	}
+	logfiles_arrange(&files);
+	if (!files.files.n && !diag_status())
+		fault("these are only side files, such as .crc and appstatus; name the log or its directory");
+
+	widen_pipe(STDOUT_FILENO);
+	log_init(&log);
+	progress_start(total_bytes(&files));
+	if (listing)
+		list(&files, &log.out);
+	else
+		read_logs(&log, &files);
+	progress_finish();
+	log_finish(&log);
+	out_free(&log.out);
+	logfiles_free(&files);
+	return cli_finish();
+}
