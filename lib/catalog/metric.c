@@ -83,3 +83,13 @@ metric_agrees(const struct metric *a, const struct metric *b, struct buf *why)
 	buf_add(why, S("); make them again with one catalog"));
 	return false;
 }
+
+int
+metric_cmp(const struct metric *a, const struct metric *b)
+{
+	int order = str_cmp(a->name, b->name);
+
+	if (!order)
+		order = ORDER(a->source, b->source);
+	return order ? order : str_cmp(a->type, b->type);
+}

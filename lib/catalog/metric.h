@@ -61,4 +61,14 @@ metric_is_internal(const struct metric *m)
 	return m->source == SOURCE_ACCUMULABLE && str_starts(m->name, "internal.metrics.");
 }
 
+/* Whether it is pooled by name in the rows of stages, jobs and the like. */
+static inline bool
+metric_is_named(const struct metric *m)
+{
+	return !m->type.n && !metric_is_internal(m);
+}
+
+/* The order of rows: by name, then by source and type. */
+int metric_cmp(const struct metric *a, const struct metric *b);
+
 #endif

@@ -1,0 +1,130 @@
+#include "rollup/figures.h"
+
+static void
+keep_pooled(struct pooler *p, struct arena *a, struct figure *f)
+{
+	if (!p->runs)
+		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
+	f->stats = *pool_finish(&p->pool, &p->arena, p->runs);
+	f->stats.runs = memcpy(NEW_ARRAY(a, struct run, f->stats.run_count), p->runs,
+			       f->stats.run_count * sizeof(struct run));
+	pool_reset(&p->pool);
+}
+
+struct figure
+figure_of(struct pooler *p, struct arena *a, const struct series *const *series, size_t n)
+{
+	struct figure f = {.metric = &series[0]->metric->m};
+	size_t merged = 0;
+
+	for (const struct series *const *s = series; s < series + n; s++) {
+		f.total += (*s)->total;
+		f.table_total += (*s)->table_total;
+		for (size_t i = 0; i < (*s)->count; i++) {
+			const struct stats *stats = &(*s)->states[i]->stats;
+
+			if (!stats->w.count)
+				continue;
+			/* Most figures come from a single state, which needs no pool. */
+			if (merged == 1)
+				pool_merge(&p->pool, &p->arena, &f.stats);
+			if (!merged)
+				f.stats = *stats;
+			if (!merged++ || pool_merge(&p->pool, &p->arena, stats))
+				f.largest_in = (*s)->stage;
+		}
+	}
+	if (merged > 1)
+		keep_pooled(p, a, &f);
+	f.table_max = f.stats.max;
+	return f;
+}
+
+static void
+gather(struct pooler *p, const struct group *g)
+{
+	EACH (s, g->series)
+		if (metric_is_named(&s->metric->m) && (p->keep_zero || !s->all_zero))
+			PUSH(&p->arena, p->gathered, s);
+}
+
+static int
+by_metric(const void *left, const void *right)
+{
+	const struct series *a = *(const struct series *const *)left,
+			    *b = *(const struct series *const *)right;
+
+	if (a->metric->rank != b->metric->rank)
+		return ORDER(a->metric->rank, b->metric->rank);
+	if (a->stage->app != b->stage->app)
+		return str_cmp(a->stage->app->name, b->stage->app->name);
+	return a->stage != b->stage ? ORDER(a->stage->number, b->stage->number)
+				    : ORDER(a->states, b->states);
+}
+
+/* Photon keeps these two in accumulables of its own, and the report files follow it. */
+static void
+use_photon_figures(const struct group *g, struct figure *f)
+{
+	bool is_write = str_is(f->metric->name, "sw_writeTime");
+
+	if (f->metric->source != SOURCE_TASK ||
+	    (!is_write && !str_is(f->metric->name, "peakExecutionMemory")))
+		return;
+	if (is_write)
+		f->table_total = 0;
+	else
+		f->table_max = 0;
+	EACH (stage, g->stages) {
+		if (is_write)
+			f->table_total += (*stage)->photon_write_ms;
+		else
+			f->table_max = MAX(f->table_max, (*stage)->photon_peak);
+	}
+}
+
+struct figures
+figures_of(struct pooler *p, struct arena *a, const struct group *g)
+{
+	struct figures all = {0};
+	size_t names = 0;
+
+	p->gathered.n = 0;
+	if (!g->stages.n)
+		gather(p, g);
+	EACH (stage, g->stages)
+		gather(p, *stage);
+	if (g->stages.n != 1)
+		SORT(p->gathered, by_metric);
+
+	const struct series **s = p->gathered.at;
+	for (size_t i = 0; i < p->gathered.n; i++)
+		names += !i || s[i]->metric->rank != s[i - 1]->metric->rank;
+	all.at = NEW_ARRAY(a, struct figure, names);
+	for (size_t first = 0, next = 0; first < p->gathered.n; first = next) {
+		while (next < p->gathered.n && s[next]->metric->rank == s[first]->metric->rank)
+			next++;
+		all.at[all.n] = figure_of(p, a, s + first, next - first);
+		if (g->stages.n && g->app && g->app->photon)
+			use_photon_figures(g, &all.at[all.n]);
+		all.n++;
+	}
+	return all;
+}
+
+const struct figure *
+figure_named(struct figures all, struct str name)
+{
+	const struct figure *found = NULL;
+
+	EACH (f, all)
+		if (str_eq(f->metric->name, name) && (!found || f->metric->source == SOURCE_TASK))
+			found = f;
+	return found;
+}
+
+void
+pooler_free(struct pooler *p)
+{
+	arena_free(&p->arena);
+}

@@ -1,0 +1,166 @@
+/* rollup - saved states in; a row of finished statistics for each group and metric out. */
+#include "base/cli.h"
+#include "base/io.h"
+#include "rollup/rows.h"
+#include <unistd.h>
+
+static const struct cli cli = {
+	.tool = "rollup",
+	.example = "evparse LOG | accumnorm | stagestat | rollup",
+	.help = "usage: rollup [--by LEVEL,...] [--quantiles P,...] [--keep-zero] [--metric GLOB]...\n"
+		"              [--family NAME]... [--sort COLUMN] [--reverse] [--top N] [FILE...]\n"
+		"Merge stagestat's states into a row of statistics for each group and metric.\n\n"
+		"  --by LEVEL,...     stage (the default), job, sql, app, accumulator, operator,\n"
+		"                     executor, host, fleet; or all, for csvfmt --outdir and statview\n"
+		"  --quantiles P,...  percentiles to give beside p50, p95 and p99, such as 25,99.9\n"
+		"  --keep-zero        keep GPU metrics that are zero throughout a stage\n"
+		"  --metric GLOB      only the metrics whose names match\n"
+		"  --family NAME      only gpu, perfio, spark or user metrics\n"
+		"  --sort COLUMN      largest first, or text in order; --reverse turns it round\n"
+		"  --top N            only the first N rows; by sum, unless --sort is given\n"
+		"  --help, --version\n\n"
+		"Example: rollup --by sql --metric 'gpu*' state.tsv | csvfmt --pretty\n",
+	.options = (const struct option[]){{"by", required_argument, NULL, 'b'},
+					   {"quantiles", required_argument, NULL, 'q'},
+					   {"keep-zero", no_argument, NULL, 'z'},
+					   {"metric", required_argument, NULL, 'm'},
+					   {"family", required_argument, NULL, 'f'},
+					   {"sort", required_argument, NULL, 's'},
+					   {"reverse", no_argument, NULL, 'r'},
+					   {"top", required_argument, NULL, 't'},
+					   CLI_COMMON_OPTIONS},
+};
+
+/* A bit for each word of a comma list. */
+static unsigned
+choices(const char *option, struct str list, const char *const *words)
+{
+	unsigned bits = 0;
+
+	do
+		bits |= 1U << cli_choice(option, str_take(&list, ','), words);
+	while (list.n);
+	return bits;
+}
+
+static unsigned
+levels(struct str list)
+{
+	const char *words[LEVEL_COUNT + 2] = {[LEVEL_COUNT] = "all"};
+
+	memcpy(words, level_names, LEVEL_COUNT * sizeof(*words));
+
+	unsigned bits = choices("--by", list, words);
+	return (bits & ((1U << LEVEL_COUNT) - 1)) | (bits >> LEVEL_COUNT ? ALL_LEVELS : 0);
+}
+
+static void
+add_quantile(struct request *r, struct arena *a, struct str percent)
+{
+	char name[FIXED_TEXT_MAX];
+	int128 millionths;
+
+	str_drop_prefix(&percent, "p");
+	if (fixed_parse(percent, 4, &millionths) != FIXED_EXACT || millionths < 0 ||
+	    millionths > QUANTILE_ONE)
+		cli_refuse(
+			"--quantiles takes percentiles from 0 to 100, with up to four decimals, not '%.*s'",
+			BRIEF(percent));
+
+	bool known = millionths == P50 || millionths == P95 || millionths == P99;
+	for (size_t i = 0; i < r->quantile_count; i++)
+		known |= r->quantiles[i] == millionths;
+	if (known)
+		return;
+	if (r->quantile_count == MOST_QUANTILES)
+		cli_refuse("--quantiles takes at most %d percentiles", MOST_QUANTILES);
+	*put_fixed(name, millionths, 4) = '\0';
+	r->quantile_names = arena_printf(a, "%.*s%sp%s", FMT(r->quantile_names),
+					 r->quantile_count ? "," : "", name);
+	r->quantiles[r->quantile_count++] = (int64_t)millionths;
+}
+
+static unsigned
+sort_field(const struct request *r, const char *column)
+{
+	int field = column_named(KIND_ROW, str_of(column));
+	struct str names = r->quantile_names;
+
+	for (int extra = ROW_FIELDS; field < 0 && names.n; extra++)
+		if (str_is(str_take(&names, ','), column))
+			field = extra;
+	if (field < 1)
+		cli_refuse(
+			"--sort: rows have no column '%s'; try sum, max, avg, p95, cv or maxOverMean",
+			column);
+	return (unsigned)field;
+}
+
+static struct request
+parse_options(struct arena *a, int argc, char **argv)
+{
+	struct request r = {0};
+	const char *column = NULL;
+
+	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
+		struct str value = str_of(optarg);
+
+		switch (code) {
+		case 'b':
+			r.levels |= levels(value);
+			break;
+		case 'z':
+			r.keep_zero = true;
+			break;
+		case 'm':
+			PUSH(a, r.metric_patterns, optarg);
+			break;
+		case 'f':
+			r.families |= choices("--family", value, family_names);
+			break;
+		case 's':
+			column = optarg;
+			break;
+		case 'r':
+			r.reverse = true;
+			break;
+		case 't':
+			r.top = cli_number("--top", optarg, 1, INT32_MAX);
+			break;
+		default:
+			do
+				add_quantile(&r, a, str_take(&value, ','));
+			while (value.n);
+		}
+	}
+	if (!r.levels)
+		r.levels = 1U << LEVEL_STAGE;
+	if (column || r.top || r.reverse)
+		r.sort_field = sort_field(&r, column ? column : "sum");
+	return r;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct arena arena = {0};
+	struct out out = {0};
+	struct model model;
+	struct reader in;
+
+	cli_start(&cli);
+
+	struct request request = parse_options(&arena, argc, argv);
+	widen_pipe(STDOUT_FILENO);
+	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
+	if (model_load(&model, &in))
+		write_report(&model, &request, &out);
+	reader_close(&in);
+	out_free(&out);
+
+	/* The next tool need not wait while the model is freed. */
+	int status = cli_finish();
+	model_free(&model);
+	arena_free(&arena);
+	return status;
+}
