@@ -2,9 +2,12 @@
 #include "base/utf8.h"
 #include <stdlib.h>
 
-static bool
-is_decimal(struct str text)
+bool
+rec_is_number(struct str text)
 {
+	if (!text.n)
+		return false;
+
 	const char *p = text.p + (text.p[0] == '-'), *end = text.p + text.n, *start = p;
 
 	while (is_digit(*p))
@@ -12,7 +15,7 @@ is_decimal(struct str text)
 	if (p > start && *p == '.' && is_digit(p[1]))
 		for (p++; is_digit(*p);)
 			p++;
-	return p > start && p == end;
+	return p > start && p == end && !(*start == '0' && is_digit(start[1]));
 }
 
 int
@@ -28,7 +31,7 @@ rec_flaw(const struct record *r)
 		if (type == COLUMN_T || (!field.n && type != COLUMN_R) ||
 		    (field.n && digit_run(field.p) == field.n))
 			continue;
-		if (type == COLUMN_N ? !is_decimal(field) : !parse_int(field, &value))
+		if (type == COLUMN_N ? !rec_is_number(field) : !parse_int(field, &value))
 			return (int)i;
 	}
 	return -1;

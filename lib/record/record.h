@@ -54,6 +54,9 @@ rec_int(const struct record *r, unsigned field)
 /* A numeric field as a double, for display only; 0 if it is empty or there is no record. */
 double rec_number(const struct record *r, unsigned field);
 
+/* Whether a field is a plain decimal number, as CSV and JSON both take it. */
+bool rec_is_number(struct str field);
+
 /* The first field that is not of its column's type, or -1. */
 int rec_flaw(const struct record *r);
 
