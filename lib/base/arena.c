@@ -1,5 +1,6 @@
 #include "base/arena.h"
 #include "base/diag.h"
+#include "base/pages.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -9,19 +10,24 @@
 #define ONE_BLOCK_EACH
 #endif
 
-enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20 };
+enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_SMALL_BLOCK = 1 << 19 };
 
 struct arena_block {
 	struct arena_block *older;
+	bool huge;
 	_Alignas(ALIGN) char bytes[];
 };
+
+#define HUGE_BLOCK (HUGE_PAGE_BYTES - sizeof(struct arena_block) - SLACK)
 
 static char *
 add_block(struct arena *a, size_t size)
 {
-	struct arena_block *block = must_have(calloc(1, sizeof(*block) + size + SLACK));
+	bool huge = size == HUGE_BLOCK;
+	struct arena_block *block =
+		must_have(huge ? huge_page_new() : calloc(1, sizeof(*block) + size + SLACK));
 
-	block->older = a->blocks;
+	*block = (struct arena_block){a->blocks, huge};
 	a->blocks = block;
 	return block->bytes;
 }
@@ -34,7 +40,9 @@ arena_alloc(struct arena *a, size_t size)
 #else
 	size = (size + ALIGN - 1) / ALIGN * ALIGN;
 	if (size >= a->left) {
-		size_t wanted = MIN(MAX(2 * a->block_size, SMALLEST_BLOCK), LARGEST_BLOCK);
+		size_t wanted = a->block_size < LARGEST_SMALL_BLOCK
+					? MAX(2 * a->block_size, SMALLEST_BLOCK)
+					: HUGE_BLOCK;
 
 		if (size > wanted / 2)
 			return add_block(a, size);
@@ -53,7 +61,10 @@ arena_free(struct arena *a)
 	while (a->blocks) {
 		struct arena_block *older = a->blocks->older;
 
-		free(a->blocks);
+		if (a->blocks->huge)
+			huge_page_free((char *)a->blocks);
+		else
+			free(a->blocks);
 		a->blocks = older;
 	}
 	*a = (struct arena){0};

@@ -3,6 +3,7 @@
 #include "base/scan.h"
 #include <errno.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,11 @@ cli_start(const struct cli *cli)
 	const char *scanner = getenv("EVSTAT_SCANNER");
 
 	diag_tool = cli->tool;
+#ifdef M_TRIM_THRESHOLD /* memory that is freed is soon needed again: keep it, and save the page \
+			   faults */
+	mallopt(M_TRIM_THRESHOLD, 16 << 20);
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
 	signal(SIGPIPE, SIG_DFL); /* quiet under `| head`, whatever the parent set */
 	signal(SIGXFSZ, SIG_IGN); /* a file size limit is reported like a full disk */
 	if (!scan_choose(scanner && *scanner ? scanner : NULL))

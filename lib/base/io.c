@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_BYTES = 1 << 20, WRITE_BYTES = 1 << 16 };
+enum { PIPE_BYTES = 1 << 20, READ_BYTES = 1 << 16 };
 
 /* A parent process may have left a descriptor non-blocking. */
 static bool
@@ -50,7 +50,7 @@ read_file(const char *path, struct buf *to, size_t most)
 
 	if (fd < 0)
 		return false;
-	while (to->n <= most && (n = read_some(fd, buf_room(to, WRITE_BYTES), WRITE_BYTES)) > 0)
+	while (to->n <= most && (n = read_some(fd, buf_room(to, READ_BYTES), READ_BYTES)) > 0)
 		to->n += (size_t)n;
 
 	int cause = n < 0 ? errno : EFBIG;
@@ -86,15 +86,6 @@ write_stdout(struct str bytes)
 {
 	if (!write_all(STDOUT_FILENO, bytes))
 		die(EXIT_FAULT, "cannot write to standard output: %s", strerror(errno));
-}
-
-void
-drain_stdout(struct buf *pending)
-{
-	if (pending->n >= WRITE_BYTES) {
-		write_stdout(buf_str(pending));
-		pending->n = 0;
-	}
 }
 
 void

@@ -13,8 +13,6 @@ bool make_folders(const char *path);
 
 /* Ends the program if standard output cannot take the bytes. */
 void write_stdout(struct str bytes);
-/* Writes and empties the buffer once it holds enough for a write to be worth it. */
-void drain_stdout(struct buf *pending);
 /* Asks for a large pipe buffer, if `fd` is a pipe. */
 void widen_pipe(int fd);
 

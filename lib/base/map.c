@@ -2,26 +2,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-struct map_slot {
-	uint64_t hash;         /* of an integer key, a one-to-one function of it */
-	const struct str *key; /* NULL in a free slot */
-	void *value;
-};
-
 static const struct str integer_key;
 
 uint64_t
 hash_str(struct str s, uint64_t seed)
 {
 	return XXH3_64bits_withSeed(s.p, s.n, seed);
-}
-
-static uint64_t
-hash_id(int64_t id)
-{
-	uint64_t hash = (uint64_t)id * 0x9e3779b97f4a7c15U;
-
-	return hash ^ hash >> 32;
 }
 
 static struct map_slot *
@@ -38,7 +24,7 @@ find(const struct map *m, uint64_t hash, struct str key)
 static struct map_slot *
 claim(struct arena *a, struct map *m, uint64_t hash, struct str key)
 {
-	if (4 * m->n >= 3 * m->cap) {
+	if (2 * m->n >= m->cap) {
 		struct map larger = {.n = m->n, .cap = m->cap ? 2 * m->cap : 8};
 
 		larger.slots = NEW_ARRAY(a, struct map_slot, larger.cap);
@@ -66,12 +52,6 @@ void *
 map_get(const struct map *m, struct str key)
 {
 	return m->n ? find(m, hash_str(key, 0), key)->value : NULL;
-}
-
-void *
-map_get_id(const struct map *m, int64_t id)
-{
-	return m->n ? find(m, hash_id(id), integer_key)->value : NULL;
 }
 
 void **

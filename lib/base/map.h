@@ -3,6 +3,12 @@
 #define BASE_MAP_H
 #include "base/arena.h"
 
+struct map_slot {
+	uint64_t hash;         /* of an integer key, a one-to-one function of it */
+	const struct str *key; /* NULL in a free slot */
+	void *value;
+};
+
 /* All zeroes is the empty map. Use one kind of key in each. */
 struct map {
 	struct map_slot *slots;
@@ -11,7 +17,25 @@ struct map {
 
 /* NULL when the key is not there. */
 void *map_get(const struct map *m, struct str key);
-void *map_get_id(const struct map *m, int64_t id);
+static inline uint64_t
+hash_id(int64_t id)
+{
+	uint64_t hash = (uint64_t)id * 0x9e3779b97f4a7c15U;
+
+	return hash ^ hash >> 32;
+}
+
+static inline void *
+map_get_id(const struct map *m, int64_t id)
+{
+	for (uint64_t hash = hash_id(id), i = hash; m->n; i++) {
+		const struct map_slot *slot = &m->slots[i & (m->cap - 1)];
+
+		if (slot->hash == hash || !slot->key)
+			return slot->value;
+	}
+	return NULL;
+}
 
 /* Where the key's value is kept, NULL in a new entry; valid until the next call. Copies the key. */
 void **map_at(struct arena *a, struct map *m, struct str key);

@@ -3,6 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/*
+ * Buffers for reading are aligned. malloc() puts a large block 16 bytes into a page, and at
+ * that offset AMD processors make the kernel's copy five times slower.
+ */
+enum { CACHE_LINE = 64, SMALLEST_ALIGNED = 1 << 16, LARGEST_ALIGNED = 1 << 22 };
+
 bool
 str_ends(struct str s, const char *suffix)
 {
@@ -94,14 +100,23 @@ buf_grow(struct buf *b, size_t more)
 {
 	size_t need = b->n + more + SLACK;
 
-	b->cap = need + need / 2;
-	b->p = must_have(realloc(b->p, b->cap));
+	b->cap = (need + need / 2 + CACHE_LINE) / CACHE_LINE * CACHE_LINE;
+	if (!b->borrowed && (b->cap < SMALLEST_ALIGNED || b->cap > LARGEST_ALIGNED)) {
+		b->p = must_have(realloc(b->p, b->cap));
+		return;
+	}
+
+	struct buf moved = {must_have(aligned_alloc(CACHE_LINE, b->cap)), 0, b->cap, false};
+	buf_add(&moved, buf_str(b));
+	buf_free(b);
+	*b = moved;
 }
 
 void
 buf_free(struct buf *b)
 {
-	free(b->p);
+	if (!b->borrowed)
+		free(b->p);
 	*b = (struct buf){0};
 }
 

@@ -93,6 +93,7 @@ int str_index(struct str word, const char *const *list);
 struct buf {
 	char *p;
 	size_t n, cap;
+	bool borrowed; /* `p` is not ours: growing moves out of it */
 };
 
 void buf_grow(struct buf *b, size_t more);

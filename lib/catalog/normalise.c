@@ -1,4 +1,5 @@
 #include "catalog/normalise.h"
+#include "base/predict.h"
 #include "catalog/value.h"
 #include <inttypes.h>
 
@@ -26,7 +27,7 @@ struct normaliser {
 	struct map rules, refusals;
 	VEC(struct refusal *) refused;
 	struct buf declared; /* what the user's catalogs change about the task metrics */
-	struct buf task;     /* the last update's fields from its app to its outcome */
+	struct buf task;     /* how the current task's updates start: up to their outcome */
 	const struct rule *recent[RECENT_IDS]; /* by accumulator id: a guess, always checked */
 };
 
@@ -87,7 +88,8 @@ convert(struct normaliser *n, const struct record *rec)
 	out_fixed_if(n->out, value_is_sample(form), stored, 0);
 	buf_add(&n->out->text, rule->meaning);
 	out_added(n->out, 1);
-	if (rule->plain && field_int(rec_text(rec, UPDATE_accumulatorId), &id))
+	if (rule->plain && rec->kind == KIND_UPDATE &&
+	    field_int(rec_text(rec, UPDATE_accumulatorId), &id))
 		n->recent[(uint64_t)id % RECENT_IDS] = rule;
 }
 
@@ -95,49 +97,51 @@ static void
 remember_task(struct normaliser *n, struct str fields)
 {
 	n->task.n = 0;
+	buf_add(&n->task, S("update\t"));
 	buf_add(&n->task, fields);
 	buf_char(&n->task, '\t');
 }
 
 /*
- * Takes the updates that follow a task's record for as long as they are of that task, of an
- * accumulator seen lately, and plain digits. They need no splitting and no conversion.
+ * Converts the update at `line` if it is of the current task, of an accumulator seen lately,
+ * and plain digits: it needs no splitting and no arithmetic. Returns the next line, or NULL.
  */
-static void
-convert_predicted(struct normaliser *n)
+PREDICTS HOT const char *
+convert_predicted(struct normaliser *n, const char *line, struct str task)
+{
+	if (!predicted(line, task))
+		return NULL;
+
+	const char *p = line + task.n;
+	size_t digits = digits_at(p);
+	const struct rule *rule = n->recent[(uint64_t)digits_value(p, digits) % RECENT_IDS];
+
+	if (p[digits] != '\t' || !rule || !predicted(p + digits + 1, rule->key))
+		return NULL;
+	p += digits + 1 + rule->key.n;
+	digits = digits_at(p);
+	if (p[digits] != '\n' || !digits || ((p[0] == '0') & (digits > 1)))
+		return NULL;
+
+	size_t length = (size_t)(p - line) + digits;
+	char *to = buf_room(&n->out->text, length + rule->meaning.n);
+
+	copy_predicted(to, line, length);
+	memcpy(to, "sample", strlen("sample"));
+	buf_upto(&n->out->text, copy_wide(to + length, rule->meaning.p, rule->meaning.n));
+	out_added(n->out, 1);
+	return line + length + 1;
+}
+
+/* An accumulator is recent only once it has had a sample, and so the columns have been named. */
+PREDICTS static void
+convert_predicted_run(struct normaliser *n)
 {
 	const struct str task = buf_str(&n->task);
-	const size_t kind_length = sizeof("update");
 	struct reader *in = n->in;
 
-	while (in->next < in->end && !memcmp(in->next, "update\t", kind_length) &&
-	       same_wide(in->next + kind_length, task)) {
-		const char *line = in->next, *p = line + kind_length + task.n;
-		size_t digits = digit_run(p);
-
-		if (!digits || p[digits] != '\t')
-			return;
-
-		const struct rule *rule =
-			n->recent[(uint64_t)digit_run_value(p, digits) % RECENT_IDS];
-		p += digits + 1;
-		if (!rule || !same_wide(p, rule->key))
-			return;
-		p += rule->key.n;
-		digits = digit_run(p);
-		if (!digits || p[digits] != '\n' || (p[0] == '0' && digits > 1))
-			return;
-
-		size_t length = (size_t)(p - line) + digits;
-		out_expect(n->out, KIND_SAMPLE);
-
-		char *to = buf_room(&n->out->text, length + rule->meaning.n);
-		copy_wide(to, line, length);
-		memcpy(to, "sample\t", kind_length);
-		buf_upto(&n->out->text, copy_wide(to + length, rule->meaning.p, rule->meaning.n));
-		out_added(n->out, 1);
-		reader_skip(in, line + length + 1);
-	}
+	for (const char *next; in->next < in->end && (next = convert_predicted(n, in->next, task));)
+		reader_skip(in, next);
 }
 
 static void
@@ -185,7 +189,7 @@ normalise(const struct catalog *catalog, struct reader *in)
 			out_copy(n.out, &rec);
 		if (scan.predicts && (rec.kind == KIND_TASK || rec.kind == KIND_UPDATE)) {
 			remember_task(&n, rec_span(&rec, UPDATE_app, UPDATE_outcome));
-			convert_predicted(&n);
+			convert_predicted_run(&n);
 		}
 	}
 	EACH (it, n.refused) {

@@ -280,28 +280,6 @@ json_member_slowly(struct json *j, struct json_walk *w)
 }
 
 void
-json_skip_slowly(struct json *j, struct json_walk *w)
-{
-	struct json_memo *memo = w->last->memo;
-	size_t left = (size_t)(j->line.p + j->line.n - j->p);
-
-	if (memo && memo->length <= left && !memcmp(j->p, memo->text, memo->length)) {
-		j->p += memo->length;
-		return;
-	}
-
-	struct token t = json_value(j);
-	if (t.type < JSON_ARRAY || t.text.n > sizeof(memo->text) || !scan.predicts)
-		return;
-	if (!memo && w->keys->memo_count < COUNT(w->keys->memos))
-		memo = w->last->memo = &w->keys->memos[w->keys->memo_count++];
-	if (memo) {
-		memo->length = t.text.n;
-		memcpy(memo->text, t.text.p, t.text.n);
-	}
-}
-
-void
 json_members(struct json *j, struct json_keys *keys, struct token *values)
 {
 	struct json_walk w = json_object(keys);
@@ -340,19 +318,16 @@ token_int(struct json *j, struct token t)
 	return token_number(j, t, &number) ? number : NONE;
 }
 
-int64_t
-json_int(struct json *j)
-{
-	return token_int(j, json_value(j));
-}
-
 struct str
-json_integer_slowly(struct json *j)
+json_integer(struct json *j)
 {
+	struct token t = json_value(j);
 	int64_t number;
 
-	if (!token_number(j, json_value(j), &number))
-		return (struct str){nowhere, 0};
+	if (t.type == JSON_NUMBER && digit_run(t.text.p) == t.text.n)
+		return t.text;
+	if (!token_number(j, t, &number))
+		return (struct str){0};
 
 	char *text = arena_alloc(&j->numbers, FIXED_TEXT_MAX);
 	return str_span(text, put_int(text, number));
@@ -413,8 +388,15 @@ token_put(struct buf *to, struct token t)
 		char *p = buf_room(to, rest.n);
 		size_t n = 0;
 
-		for (; n < rest.n && (unsigned char)rest.p[n] < 0x80 && rest.p[n] != '\\'; n++)
-			p[n] = rest.p[n];
+		for (uint64_t stops = 0; n < rest.n && !stops;
+		     n += stops ? (size_t)__builtin_ctzll(stops) / 8 : 8) {
+			uint64_t word = load_word(rest.p + n), slashes = word ^ 0x5c5c5c5c5c5c5c5cU;
+
+			memcpy(p + n, rest.p + n, 8);
+			stops = (((slashes - 0x0101010101010101U) & ~slashes) | word) &
+				0x8080808080808080U;
+		}
+		n = MIN(n, rest.n);
 		to->n += n;
 		rest = str_from(rest, n);
 		if (rest.n)

@@ -48,17 +48,6 @@ void json_fail(struct json *j, const char *why);
 /* Reads, checks and returns a value of any type. */
 struct token json_value(struct json *j);
 
-/* Reads a value of any type, and says whether it was `true`. */
-HOT bool
-json_is_true(struct json *j)
-{
-	if (LIKELY(!memcmp(j->p, "false", 5))) {
-		j->p += 5;
-		return false;
-	}
-	return json_value(j).type == JSON_TRUE;
-}
-
 /* Steps through an array: `for (size_t i = 0; json_element(j, i); i++)`. Null is an empty one. */
 bool json_element_slowly(struct json *j, size_t index);
 
@@ -73,32 +62,7 @@ json_element(struct json *j, size_t index)
 }
 
 /* An integer's plain decimal text; empty for null. Anything else, or over 64 bits, is an error. */
-struct str json_integer_slowly(struct json *j);
-
-/* The length of a member's value if it is up to 16 plain digits, else 0. */
-HOT size_t
-plain_integer_length(const char *p)
-{
-	size_t n = digit_run(p);
-
-	return (p[n] == ',' || p[n] == '}') && (n == 1 || p[0] != '0') ? n : 0;
-}
-
-HOT struct str
-json_integer(struct json *j)
-{
-	const char *p = j->p;
-	size_t n = plain_integer_length(p);
-
-	if (LIKELY(n)) {
-		j->p = p + n;
-		return (struct str){p, n};
-	}
-	return json_integer_slowly(j);
-}
-
-/* The same as a number; NONE for null. */
-int64_t json_int(struct json *j);
+struct str json_integer(struct json *j);
 
 /*
  * Objects. Events of one kind repeat their keys in one order, so each set of keys remembers
@@ -106,26 +70,18 @@ int64_t json_int(struct json *j);
  */
 enum { JSON_END = -1, JSON_OTHER = -2, JSON_GUESS_BYTES = 48, JSON_GUESSES = 48 };
 
-/* The last array or object that was skipped after some key. */
-struct json_memo {
-	size_t length;
-	char text[1024];
-};
-
 struct json_guess {
 	char text[JSON_GUESS_BYTES]; /* from the end of one value to the start of the next */
 	unsigned length;
 	int key;
 	struct json_guess *next;
-	struct json_memo *memo;
 };
 
 struct json_keys {
 	const char *const *names;
 	size_t count;
 	struct json_guess start, unknown, guesses[JSON_GUESSES];
-	struct json_memo memos[2];
-	size_t guess_count, memo_count;
+	size_t guess_count;
 };
 
 /* Defines a set of keys. Designated initialisers may leave gaps in it. */
@@ -162,20 +118,6 @@ json_member(struct json *j, struct json_walk *w)
 		return guess->key;
 	}
 	return json_member_slowly(j, w);
-}
-
-/* Checks and drops the current member's value. One that repeats the last is only compared. */
-void json_skip_slowly(struct json *j, struct json_walk *w);
-
-HOT void
-json_skip(struct json *j, struct json_walk *w)
-{
-	size_t n = plain_integer_length(j->p);
-
-	if (n)
-		j->p += n;
-	else
-		json_skip_slowly(j, w);
 }
 
 /* Reads an object's members into values[key], for each key in the set. */

@@ -1,13 +1,10 @@
 #include "record/writer.h"
-#include "base/io.h"
 
 void
 out_flush(struct out *o)
 {
-	if (!o->in_memory) {
-		write_stdout(buf_str(&o->text));
-		o->text.n = 0;
-	}
+	if (!o->in_memory)
+		outlet_write(&o->outlet, &o->text, OUT_FLUSH_BYTES);
 }
 
 void
@@ -15,6 +12,7 @@ out_free(struct out *o)
 {
 	out_flush(o);
 	buf_free(&o->text);
+	outlet_free(&o->outlet);
 }
 
 void

@@ -1,6 +1,7 @@
 /* writer.h - records out, to standard output or to memory. */
 #ifndef RECORD_WRITER_H
 #define RECORD_WRITER_H
+#include "base/pages.h"
 #include "record/record.h"
 
 /* All zeroes writes to standard output, and ends the program if that fails. */
@@ -9,9 +10,10 @@ struct out {
 	bool in_memory; /* keep everything in `text` */
 	uint64_t named; /* a bit for each kind whose columns a comment has named */
 	uint64_t records;
+	struct outlet outlet;
 };
 
-enum { OUT_FLUSH_BYTES = 1 << 17 };
+enum { OUT_FLUSH_BYTES = 120 << 10 };
 
 void out_flush(struct out *o);
 void out_free(struct out *o);

@@ -1,4 +1,5 @@
 #include "spark/accumulables.h"
+#include "base/predict.h"
 #include "spark/plans.h"
 
 #define ID_KEY "{\"ID\":"
@@ -36,64 +37,59 @@ put_metric_name(struct buf *to, struct token name)
 void
 accumulables_clear(struct accumulables *a)
 {
-	a->tails.n = a->lengths.n = 0;
+	a->tails.n = 0;
 	a->peak_memory = NONE;
 }
 
-HOT void
-add_length(struct accumulables *a, size_t length)
+/* Adds a tail of this length, and returns where its text goes. */
+HOT char *
+start_tail(struct accumulables *a, size_t length)
 {
-	memcpy(buf_room(&a->lengths, sizeof(length)), &length, sizeof(length));
-	a->lengths.n += sizeof(length);
-}
+	char *to = buf_room(&a->tails, sizeof(length) + length);
 
-/* A number or a string that needs no decoding. Returns its end, or NULL for anything else. */
-HOT const char *
-plain_value(const char *p, struct str *text)
-{
-	size_t quoted = *p == '"', n = digit_run(p + quoted);
-
-	*text = (struct str){p + quoted, n};
-	if (LIKELY(quoted ? p[1 + n] == '"' : n == 1 || (n && *p != '0')))
-		return p + n + 2 * quoted;
-	if (!quoted)
-		return NULL;
-	for (p += 1 + n; *p >= ' ' && *p <= '~' && *p != '"' && *p != '\\';)
-		p++;
-	*text = str_span(text->p, p);
-	return *p == '"' ? p + 1 : NULL;
+	memcpy(to, &length, sizeof(length));
+	a->tails.n += sizeof(length) + length;
+	return to + sizeof(length);
 }
 
 /* Takes the entry at `p` if it has a shape seen before, and returns its end; else NULL. */
-HOT const char *
+PREDICTS HOT const char *
 read_predicted(struct accumulables *a, const char *p)
 {
 	struct str update, value;
-	size_t digits = digit_run(p + strlen(ID_KEY));
-
-	if (!digits)
-		return NULL;
-
+	size_t digits = digits_at(p + strlen(ID_KEY));
 	const struct shape *s =
-		a->shapes[(uint64_t)digit_run_value(p + strlen(ID_KEY), digits) % KNOWN_SHAPES];
-	if (!s || !same_wide(p, s->opening))
+		a->shapes[(uint64_t)digits_value(p + strlen(ID_KEY), digits) % KNOWN_SHAPES];
+
+	if (!s || !predicted(p, s->opening))
 		return NULL;
-	p = plain_value(p + s->opening.n, &update);
+	p = plain_json_value(p + s->opening.n, &update);
 	if (!p || memcmp(p, VALUE_KEY, strlen(VALUE_KEY)) != 0)
 		return NULL;
-	p = plain_value(p + strlen(VALUE_KEY), &value);
-	if (!p || !same_wide(p, s->ending))
+	p = plain_json_value(p + strlen(VALUE_KEY), &value);
+	if (!p || !predicted(p, s->ending))
 		return NULL;
 
 	size_t length = s->fields.n + update.n + 1;
-	char *to = copy_wide(buf_room(&a->tails, length), s->fields.p, s->fields.n);
+	char *to = copy_predicted(start_tail(a, length), s->fields.p, s->fields.n);
 
 	*copy_wide(to, update.p, update.n) = '\n';
-	a->tails.n += length;
-	add_length(a, length);
 	if (UNLIKELY(s->is_peak))
-		field_int(update, &a->peak_memory);
+		parse_int(update, &a->peak_memory);
 	return p + s->ending.n;
+}
+
+/* Takes entries, and the commas between them, for as long as it can. False if it took none. */
+PREDICTS static bool
+read_predicted_run(struct accumulables *a, struct json *j)
+{
+	const char *end = read_predicted(a, j->p), *next = end;
+
+	while (next && *next == ',' && (next = read_predicted(a, next + 1)))
+		end = next;
+	if (end)
+		j->p = end;
+	return end;
 }
 
 /* A token as it stands in the line, quotes included. */
@@ -130,7 +126,7 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 {
 	struct token t[KEY_COUNT] = {0};
 	const char *entry = j->p;
-	size_t start = a->tails.n;
+	struct buf *tail = &a->entry;
 
 	json_members(j, &entry_keys, t);
 
@@ -143,56 +139,67 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 		return;
 
 	struct str type = plans_type_of(plans, id);
-	buf_upto(&a->tails, put_int(buf_room(&a->tails, FIXED_TEXT_MAX), id));
-	buf_char(&a->tails, '\t');
-	put_metric_name(&a->tails, t[KEY_NAME]);
-	buf_char(&a->tails, '\t');
-	buf_add(&a->tails, !type.n && token_is(t[KEY_METADATA], "sql") ? S("sql") : type);
-	buf_char(&a->tails, '\t');
+	tail->n = 0;
+	buf_upto(tail, put_int(buf_room(tail, FIXED_TEXT_MAX), id));
+	buf_char(tail, '\t');
+	put_metric_name(tail, t[KEY_NAME]);
+	buf_char(tail, '\t');
+	buf_add(tail, !type.n && token_is(t[KEY_METADATA], "sql") ? S("sql") : type);
+	buf_char(tail, '\t');
 
-	struct shape s = {.fields = str_from(buf_str(&a->tails), start),
-			  .is_peak = token_is(t[KEY_NAME], PEAK_NAME)};
+	struct shape s = {.fields = buf_str(tail), .is_peak = token_is(t[KEY_NAME], PEAK_NAME)};
 	if (scan.predicts && !totals)
 		learn(a, str_span(entry, j->p), t, id, s);
 	if (value.type == JSON_ARRAY) /* never a number, and it may list every cached block */
-		buf_add(&a->tails, S("[...]"));
+		buf_add(tail, S("[...]"));
 	else
-		token_put(&a->tails, value);
+		token_put(tail, value);
 	if (s.is_peak)
-		parse_int(str_from(buf_str(&a->tails), start + s.fields.n), &a->peak_memory);
-	buf_char(&a->tails, '\n');
-	add_length(a, a->tails.n - start);
+		parse_int(str_from(buf_str(tail), s.fields.n), &a->peak_memory);
+	buf_char(tail, '\n');
+	memcpy(start_tail(a, tail->n), tail->p, tail->n);
 }
 
 void
 accumulables_read(struct accumulables *a, struct json *j, const struct plans *plans, bool totals)
 {
 	accumulables_clear(a);
-	for (size_t i = 0; json_element(j, i); i++) {
-		const char *end = totals || !scan.predicts ? NULL : read_predicted(a, j->p);
-
-		if (end)
-			j->p = end;
-		else
+	for (size_t i = 0; json_element(j, i); i++)
+		if (totals || !scan.predicts || !read_predicted_run(a, j))
 			read_entry(a, j, plans, totals);
+}
+
+/* The same in either scanner but for the width of its copies. */
+#define WRITE_TAILS(copy) \
+	for (const char *tail = a->tails.p, *end = tail + a->tails.n; tail < end; \
+	     tail += length) { \
+		memcpy(&length, tail, sizeof(length)); \
+		tail += sizeof(length); \
+		buf_upto(&o->text, copy(copy(buf_room(&o->text, head.n + length), head.p, head.n), \
+					tail, length)); \
+		out_added(o, 1); \
 	}
+
+PREDICTS static void
+write_predicted(const struct accumulables *a, struct out *o, struct str head)
+{
+	size_t length;
+
+	WRITE_TAILS(copy_predicted)
 }
 
 void
 accumulables_write(const struct accumulables *a, struct out *o, enum kind kind, struct str head)
 {
-	size_t count = a->lengths.n / sizeof(size_t), length;
-	const char *tail = a->tails.p;
+	size_t length;
 
-	if (count)
-		out_expect(o, kind);
-	for (size_t i = 0; i < count; i++, tail += length) {
-		memcpy(&length, a->lengths.p + i * sizeof(length), sizeof(length));
-		buf_upto(&o->text,
-			 copy_wide(copy_wide(buf_room(&o->text, head.n + length), head.p, head.n),
-				   tail, length));
-		out_added(o, 1);
-	}
+	if (!a->tails.n)
+		return;
+	out_expect(o, kind);
+	if (scan.predicts)
+		write_predicted(a, o, head);
+	else
+		WRITE_TAILS(copy_wide)
 }
 
 void
@@ -210,5 +217,5 @@ accumulables_free(struct accumulables *a)
 {
 	arena_free(&a->arena);
 	buf_free(&a->tails);
-	buf_free(&a->lengths);
+	buf_free(&a->entry);
 }

@@ -10,9 +10,9 @@ struct plans;
 
 /* All zeroes is ready for use. */
 struct accumulables {
-	struct buf
-		tails; /* for each entry, the end of its record: id, name, type, value, newline */
-	struct buf lengths;  /* of those, as size_t */
+	/* For each entry a size_t, then that much of its record: id, name, type, value, newline. */
+	struct buf tails;
+	struct buf entry;
 	int64_t peak_memory; /* the update of internal.metrics.peakExecutionMemory, or NONE */
 
 	/* An accumulator's entries differ only in their two values: the rest is compared. */

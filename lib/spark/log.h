@@ -6,6 +6,7 @@
 #include "spark/accumulables.h"
 #include "spark/expressions.h"
 #include "spark/plans.h"
+#include "spark/task.h"
 #include "json/json.h"
 
 /* Both are escaped, and empty until they are known. */
@@ -38,6 +39,7 @@ struct spark_log {
 	struct piece piece;
 
 	struct json json;
+	struct task_reader tasks;
 	struct plans plans;
 	struct accumulables accumulables;
 	struct buf scratch;

@@ -4,22 +4,15 @@
 
 #define METRIC(name) (TASK_##name - FIRST_TASK_METRIC)
 
-struct task {
-	struct str stage, attempt, id, index, task_attempt, launch, finish;
-	struct token executor, host, reason, exception;
-	bool speculative, failed, killed;
-	struct str metrics[TASK_METRIC_COUNT];
-};
-
 /* Reads an object whose keys are numbered as the metrics that they hold. */
-HOT void
+static void
 read_metric_group(struct json *j, struct json_keys *keys, struct task *t)
 {
 	struct json_walk w = json_object(keys);
 
 	for (int key; (key = json_member(j, &w)) != JSON_END;) {
 		if (key == JSON_OTHER)
-			json_skip(j, &w);
+			json_value(j);
 		else
 			t->metrics[key] = json_integer(j);
 	}
@@ -59,7 +52,7 @@ read_metrics(struct json *j, struct task *t)
 
 	for (int key; (key = json_member(j, &w)) != JSON_END;) {
 		if (key == JSON_OTHER)
-			json_skip(j, &w);
+			json_value(j);
 		else if (key < SHUFFLE_READ)
 			t->metrics[key] = json_integer(j);
 		else
@@ -112,19 +105,21 @@ read_info(struct spark_log *log, struct task *t)
 			t->host = json_value(j);
 			break;
 		case SPECULATIVE:
-			t->speculative = json_is_true(j);
+			t->speculative = json_value(j).type == JSON_TRUE;
 			break;
 		case FAILED:
-			t->failed = json_is_true(j);
+			t->failed = json_value(j).type == JSON_TRUE;
 			break;
 		case KILLED:
-			t->killed = json_is_true(j);
+			t->killed = json_value(j).type == JSON_TRUE;
 			break;
 		case ACCUMULABLES:
+			t->accumulables.p = j->p;
 			accumulables_read(&log->accumulables, j, &log->plans, false);
+			t->accumulables.n = j->error ? 0 : (size_t)(j->p - t->accumulables.p);
 			break;
 		default:
-			json_skip(j, &w);
+			json_value(j);
 		}
 	}
 }
@@ -159,7 +154,7 @@ read_task(struct spark_log *log, struct task *t)
 			read_metrics(j, t);
 			break;
 		default:
-			json_skip(j, &w);
+			json_value(j);
 		}
 	}
 	t->reason = reason[0];
@@ -168,12 +163,73 @@ read_task(struct spark_log *log, struct task *t)
 		json_fail(j, "this task has no \"Stage ID\" or no \"Task ID\"");
 }
 
+static const char *
+read_gap(void *context, const char *p)
+{
+	struct spark_log *log = context;
+
+	log->json.p = p;
+	accumulables_read(&log->accumulables, &log->json, &log->plans, false);
+	return log->json.error ? NULL : log->json.p;
+}
+
+static void
+cut_stencil(struct task_reader *r, const struct task *read, struct str line)
+{
+	struct task *t = &r->task;
+	struct str *targets[TASK_METRIC_COUNT + 11] = {[TASK_METRIC_COUNT] = &t->stage,
+						       &t->attempt,
+						       &t->id,
+						       &t->index,
+						       &t->task_attempt,
+						       &t->launch,
+						       &t->finish,
+						       &t->executor.text,
+						       &t->host.text,
+						       &t->reason.text,
+						       &t->exception.text};
+
+	*t = *read;
+	for (size_t i = 0; i < TASK_METRIC_COUNT; i++)
+		targets[i] = &t->metrics[i];
+	stencil_cut(&r->stencil, line, t->accumulables, targets, COUNT(targets));
+}
+
+/* By the last task's stencil if the line fits it, and otherwise in full into `room`. NULL if
+ * damaged. */
+static const struct task *
+read_any_task(struct spark_log *log, struct task *room)
+{
+	/* Holes never close, so a stencil is replaced now and then. */
+	enum { MOST_FITTED = 1024, LONGEST_PAUSE = 64 };
+	struct task_reader *r = &log->tasks;
+	struct json *j = &log->json;
+
+	accumulables_clear(&log->accumulables);
+	if (scan.predicts && r->fitted < MOST_FITTED &&
+	    stencil_fits(&r->stencil, j->line, read_gap, log)) {
+		r->fitted++;
+		return &r->task;
+	}
+	json_start(j, j->line);
+	*room = (struct task){0};
+	read_task(log, room);
+	if (!json_finish(j))
+		return NULL;
+	if (scan.predicts && r->waited++ >= r->pause) {
+		r->pause = r->fitted > 4 ? 0 : MIN(2 * r->pause + 1, LONGEST_PAUSE);
+		r->fitted = r->waited = 0;
+		cut_stencil(r, room, j->line);
+	}
+	return room;
+}
+
 static int64_t
 number(struct str digits)
 {
 	int64_t value = 0;
 
-	if (digits.n)
+	if (digits.n && !(digits.n == 1 && digits.p[0] == '0'))
 		field_int(digits, &value);
 	return value;
 }
@@ -186,23 +242,28 @@ spell(struct json *j, char *room, int128 value)
 	return str_span(room, put_int(room, value));
 }
 
-/* Fills in the metrics that Spark does not write as such. Each takes FIXED_TEXT_MAX of `room`. */
+/* The metrics that Spark does not write as such. */
+struct derived {
+	char room[3][FIXED_TEXT_MAX];
+	struct str duration, total_bytes, peak_memory;
+};
+
 static void
-derive_metrics(struct spark_log *log, struct task *t, char (*room)[FIXED_TEXT_MAX])
+derive_metrics(struct spark_log *log, const struct task *t, struct derived *d)
 {
-	struct str *m = t->metrics, local = m[METRIC(sr_localBytesRead)],
-		   remote = m[METRIC(sr_remoteBytesRead)];
+	struct str local = t->metrics[METRIC(sr_localBytesRead)],
+		   remote = t->metrics[METRIC(sr_remoteBytesRead)];
 	int64_t finish = number(t->finish);
 
+	d->duration = d->total_bytes = S("");
+	d->peak_memory = t->metrics[METRIC(peakExecutionMemory)];
 	if (t->launch.n && finish) /* 0 is a task that has not finished */
-		m[METRIC(duration)] =
-			spell(&log->json, room[0], (int128)finish - number(t->launch));
+		d->duration = spell(&log->json, d->room[0], (int128)finish - number(t->launch));
 	if (local.n || remote.n)
-		m[METRIC(sr_totalBytesRead)] =
-			spell(&log->json, room[1], (int128)number(local) + number(remote));
-	if (!m[METRIC(peakExecutionMemory)].n && log->accumulables.peak_memory != NONE)
-		m[METRIC(peakExecutionMemory)] =
-			spell(&log->json, room[2], log->accumulables.peak_memory);
+		d->total_bytes =
+			spell(&log->json, d->room[1], (int128)number(local) + number(remote));
+	if (!d->peak_memory.n && log->accumulables.peak_memory != NONE)
+		d->peak_memory = spell(&log->json, d->room[2], log->accumulables.peak_memory);
 }
 
 /* As the UI classes them. */
@@ -219,51 +280,77 @@ outcome_of(const struct task *t)
 }
 
 /* An integer's text has at most 20 bytes, and 32 may be read at its start. */
-static void
-add_integers(struct buf *to, const struct str *digits, size_t count)
-{
-	char *p = buf_room(to, count * 21);
+enum { MOST_INTEGER_BYTES = 21 };
 
-	for (size_t i = 0; i < count; i++) {
-		*p++ = '\t';
-		if (digits[i].n)
-			p = copy_wide(p, digits[i].p, digits[i].n);
-	}
-	buf_upto(to, p);
+HOT char *
+put_digits(char *to, struct str digits)
+{
+	*to++ = '\t';
+	if (LIKELY(digits.n))
+		memcpy(to, digits.p, 32);
+	return to + digits.n;
+}
+
+HOT char *
+put_metrics(char *to, const struct task *t, const struct derived *d)
+{
+#pragma GCC unroll 32
+	for (size_t i = 0; i < TASK_METRIC_COUNT; i++)
+		to = put_digits(to, i == METRIC(duration)              ? d->duration
+				    : i == METRIC(sr_totalBytesRead)   ? d->total_bytes
+				    : i == METRIC(peakExecutionMemory) ? d->peak_memory
+								       : t->metrics[i]);
+	return to;
+}
+
+/* "update", and the fields that a task shares with its updates. */
+static void
+start_head(struct buf *head, struct str app, const struct task *t, enum outcome outcome)
+{
+	static const char zero[32] = "0";
+
+	head->n = 0;
+	buf_add(head, S("update\t"));
+
+	char *p = copy_wide(buf_room(head, app.n + (size_t)4 * MOST_INTEGER_BYTES), app.p, app.n);
+	p = put_digits(put_digits(p, t->stage), t->attempt.n ? t->attempt : (struct str){zero, 1});
+	p = put_digits(p, t->id);
+	*p++ = '\t';
+	buf_upto(head, p);
+	token_put(head, t->executor);
+	buf_add(head, outcome == OUTCOME_OK       ? S("\tok\t")
+		      : outcome == OUTCOME_FAILED ? S("\tfailed\t")
+						  : S("\tkilled\t"));
 }
 
 static void
-write_task(struct spark_log *log, const struct task *t, enum outcome outcome)
+write_task(struct spark_log *log, const struct task *t, const struct derived *d,
+	   enum outcome outcome)
 {
-	static const char bits[2][32] = {"0", "1"};
 	struct buf *head = &log->scratch;
 	struct out *o = &log->out;
 
 	log_must_begin(log);
-	head->n = 0;
-	buf_add(head, S("update\t"));
-	buf_add(head, log->identity.app);
-	add_integers(head,
-		     (struct str[]){t->stage, t->attempt.n ? t->attempt : (struct str){bits[0], 1},
-				    t->id},
-		     3);
-	buf_char(head, '\t');
-	token_put(head, t->executor);
-	buf_char(head, '\t');
-	buf_add(head, outcome == OUTCOME_OK ? S("ok") : str_of(outcome_names[outcome]));
+	start_head(head, log->identity.app, t, outcome);
+	out_expect(o, KIND_TASK);
+	buf_add(&o->text, S("task"));
+	buf_add(&o->text, str_from(buf_str(head), strlen("update")));
+	token_put(&o->text, t->host);
 
-	out_begin(o, KIND_TASK, str_from(buf_str(head), strlen("update\t")));
-	out_token(o, t->host);
-	add_integers(
-		&o->text,
-		(struct str[]){t->index, t->task_attempt, {bits[t->speculative], 1}, t->launch}, 4);
+	char *p =
+		put_digits(put_digits(buf_room(&o->text, (size_t)4 * MOST_INTEGER_BYTES), t->index),
+			   t->task_attempt);
+	*p++ = '\t';
+	*p++ = t->speculative ? '1' : '0';
+	buf_upto(&o->text, put_digits(p, t->launch));
 	out_token(o, outcome == OUTCOME_OK ? (struct token){0} : t->reason);
 	out_token(o, t->exception);
-	add_integers(&o->text, t->metrics, TASK_METRIC_COUNT);
-	out_blank(o, 1);
+	p = put_metrics(buf_room(&o->text, (size_t)(TASK_METRIC_COUNT + 1) * MOST_INTEGER_BYTES), t,
+			d);
+	*p++ = '\t';
+	buf_upto(&o->text, p);
 	out_end(o);
 
-	buf_char(head, '\t');
 	accumulables_write(&log->accumulables, o, KIND_UPDATE, buf_str(head));
 	EACH (x, log->expressions.all) {
 		if (!x->value.n)
@@ -280,22 +367,24 @@ write_task(struct spark_log *log, const struct task *t, enum outcome outcome)
 void
 read_task_end(struct spark_log *log)
 {
-	char room[3][FIXED_TEXT_MAX];
-	struct task t = {0};
+	struct task room;
+	struct derived d;
+	const struct task *t = read_any_task(log, &room);
 
-	read_task(log, &t);
-	derive_metrics(log, &t, room);
-	if (!json_finish(&log->json))
+	if (!t)
+		return;
+	derive_metrics(log, t, &d);
+	if (log->json.error)
 		return;
 
-	enum outcome outcome = outcome_of(&t);
+	enum outcome outcome = outcome_of(t);
 	/* This repeats the TaskEnd of a success whose executor was lost. */
-	if (outcome != OUTCOME_OK && token_is(t.reason, "Resubmitted"))
+	if (outcome != OUTCOME_OK && token_is(t->reason, "Resubmitted"))
 		return;
 	if (log->expressions.all.n &&
 	    !expressions_run(&log->expressions, log->json.line, log->file->name.p, log->line))
 		return;
 	if (log->piece.first_task == NONE)
-		log->piece.first_task = number(t.id);
-	write_task(log, &t, outcome);
+		log->piece.first_task = number(t->id);
+	write_task(log, t, &d, outcome);
 }

@@ -1,4 +1,5 @@
 #include "stage/fold.h"
+#include "base/predict.h"
 #include "catalog/catalog.h"
 #include "stage/attempts.h"
 
@@ -12,8 +13,8 @@ struct folder {
 	const struct str *no_text;
 
 	/* The task whose samples are coming. */
-	struct buf task;  /* its fields from app to outcome, and a tab */
-	struct buf place; /* the same up to the attempt */
+	struct buf task;  /* how they start: up to their outcome */
+	struct buf place; /* its fields from app to attempt, and a tab */
 	struct attempt *attempt;
 	struct scope *scope; /* NULL if --tasks leaves it out */
 	struct origin origin;
@@ -84,7 +85,9 @@ enter_task(struct folder *f, const struct record *rec)
 		f->scope = NULL;
 	else if (!f->scope || f->scope->executor != scope)
 		f->scope = attempt_scope(f->attempt, scope);
-	remember(&f->task, rec_span(rec, TASK_app, TASK_outcome));
+	buf_add(&f->task, S("sample\t"));
+	buf_add(&f->task, rec_span(rec, TASK_app, TASK_outcome));
+	buf_char(&f->task, '\t');
 	return true;
 }
 
@@ -161,7 +164,7 @@ fold_task(struct folder *f, const struct record *rec)
 {
 	struct str declared = rec_text(rec, TASK_declared);
 	int64_t values[TASK_METRIC_COUNT];
-	uint32_t present = 0;
+	uint32_t absent = 0;
 
 	if (!enter_task(f, rec) || !f->scope)
 		return;
@@ -173,17 +176,19 @@ fold_task(struct folder *f, const struct record *rec)
 	for (unsigned i = 0; i < TASK_METRIC_COUNT; i++) {
 		struct str field = rec_text(rec, FIRST_TASK_METRIC + i);
 
-		if (field_int(field, &values[i]))
-			present |= 1U << i;
-		else if (field.n && !reader_check(f->in, rec))
+		if (field.n == 1 && field.p[0] == '0') /* as most are */
+			values[i] = 0;
+		else if (!field_int(field, &values[i]))
+			absent |= 1U << i;
+		if (UNLIKELY(absent >> i) && field.n && !reader_check(f->in, rec))
 			return;
 	}
 
 	struct tally *tally = tally_task(f, rec);
 	for (unsigned i = 0; i < TASK_METRIC_COUNT; i++)
-		if (present >> i & 1)
+		if (!(absent >> i & 1))
 			add_task_sample(f, i, values[i]);
-	if (!(present & 1)) /* the duration */
+	if (absent & 1) /* the duration */
 		return;
 	tally->duration_ms += values[0];
 	if (tally->outcome != OUTCOME_OK)
@@ -235,33 +240,31 @@ fold_sample(struct folder *f, const struct record *rec)
  * Takes samples for as long as they are of the current task, of an accumulator that has its
  * state, and plain digits. Every byte is still compared, but nothing is split or hashed twice.
  */
-static void
+PREDICTS static void
 fold_predicted(struct folder *f)
 {
 	const struct str task = buf_str(&f->task);
-	const size_t kind_length = sizeof("sample");
+	const struct map by_id = f->scope->by_id;
+	const struct origin origin = f->origin;
 	struct reader *in = f->in;
 
-	while (in->next < in->end && !memcmp(in->next, "sample\t", kind_length) &&
-	       same_wide(in->next + kind_length, task)) {
-		const char *p = in->next + kind_length + task.n;
-		size_t digits = digit_run(p);
+	while (in->next < in->end && predicted(in->next, task)) {
+		const char *p = in->next + task.n;
+		size_t digits = digits_at(p);
+		struct live_state *state = map_get_id(&by_id, digits_value(p, digits));
 
-		if (!digits || p[digits] != '\t')
-			return;
-
-		struct live_state *state = map_get_id(&f->scope->by_id, digit_run_value(p, digits));
-		if (!state || !same_wide(p + digits + 1, state->saved.metric->key))
+		if (!digits || p[digits] != '\t' || !state ||
+		    !predicted(p + digits + 1, state->saved.metric->key))
 			return;
 
 		const struct known_metric *metric = state->saved.metric;
 		p += digits + 1 + metric->key.n;
-		digits = digit_run(p);
-		if (!digits || !same_wide(p + digits, metric->meaning) ||
+		digits = digits_at(p);
+		if (!digits || !predicted(p + digits, metric->meaning) ||
 		    p[digits + metric->meaning.n] != '\n')
 			return;
 		state->saved.records++;
-		pool_add(&state->pool, &f->attempt->arena, digit_run_value(p, digits), f->origin);
+		pool_add(&state->pool, &f->attempt->arena, digits_value(p, digits), origin);
 		reader_skip(in, p + digits + metric->meaning.n + 1);
 	}
 }

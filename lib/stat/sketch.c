@@ -1,6 +1,16 @@
 #include "stat/sketch.h"
 
-static void
+HOT unsigned
+sketch_bucket(int64_t sample)
+{
+	uint64_t size = sample < 0 ? -(uint64_t)sample : (uint64_t)sample;
+	unsigned shift = 57 - (unsigned)__builtin_clzll(size | SKETCH_PAGE);
+
+	return (sample < 0 ? SKETCH_SIDE_PAGES * SKETCH_PAGE : 0) + shift * SKETCH_PAGE +
+	       (unsigned)(size >> shift);
+}
+
+HOT void
 count_in_bucket(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
 {
 	unsigned bucket = sketch_bucket(sample);
@@ -11,24 +21,58 @@ count_in_bucket(struct sketch *s, struct arena *a, int64_t sample, int64_t times
 	(*page)[bucket % SKETCH_PAGE] += times;
 }
 
+static int64_t *
+exact_room(struct sketch *s, struct arena *a, size_t more)
+{
+	size_t n = (size_t)s->count;
+
+	if (n + more > s->exact_cap) {
+		int64_t *old = s->exact;
+
+		s->exact_cap = n ? SKETCH_EXACT : more;
+		s->exact = NEW_ARRAY(a, int64_t, s->exact_cap);
+		if (n)
+			memcpy(s->exact, old, n * sizeof(*old));
+	}
+	return s->exact + n;
+}
+
+/* Moves the exact samples into buckets, if they are still there. */
+static void
+start_buckets(struct sketch *s, struct arena *a)
+{
+	if (!s->pages)
+		s->pages = NEW_ARRAY(a, int64_t *, 2 * SKETCH_SIDE_PAGES);
+	for (int64_t i = 0; s->count <= SKETCH_EXACT && i < s->count; i++)
+		count_in_bucket(s, a, s->exact[i], 1);
+}
+
 void
-sketch_add_slowly(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
+sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
 {
 	if (s->count + times <= SKETCH_EXACT) {
-		while ((size_t)(s->count + times) > s->exact_cap)
-			s->exact = vec_grow(a, s->exact, &s->exact_cap, sizeof(*s->exact));
-		while (times--)
-			s->exact[s->count++] = sample;
-		return;
+		int64_t *to = exact_room(s, a, (size_t)times);
+
+		for (int64_t i = 0; i < times; i++)
+			to[i] = sample;
+	} else {
+		start_buckets(s, a);
+		count_in_bucket(s, a, sample, times);
 	}
-	if (s->count <= SKETCH_EXACT) {
-		if (!s->pages)
-			s->pages = NEW_ARRAY(a, int64_t *, 2 * SKETCH_SIDE_PAGES);
-		for (int64_t i = 0; i < s->count; i++)
-			count_in_bucket(s, a, s->exact[i], 1);
-	}
-	count_in_bucket(s, a, sample, times);
 	s->count += times;
+}
+
+void
+sketch_add_all(struct sketch *s, struct arena *a, const int64_t *samples, size_t n)
+{
+	if ((size_t)s->count + n <= SKETCH_EXACT) {
+		memcpy(exact_room(s, a, n), samples, n * sizeof(*samples));
+	} else {
+		start_buckets(s, a);
+		for (size_t i = 0; i < n; i++)
+			count_in_bucket(s, a, samples[i], 1);
+	}
+	s->count += (int64_t)n;
 }
 
 /* Shell's sort: on so few values, qsort() spends most of its time calling back. */

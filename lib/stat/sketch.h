@@ -29,30 +29,8 @@ struct sketch {
 	size_t exact_cap;
 };
 
-void sketch_add_slowly(struct sketch *s, struct arena *a, int64_t sample, int64_t times);
-
-static inline unsigned
-sketch_bucket(int64_t sample)
-{
-	uint64_t size = sample < 0 ? -(uint64_t)sample : (uint64_t)sample;
-	unsigned shift = 57 - (unsigned)__builtin_clzll(size | SKETCH_PAGE);
-
-	return (sample < 0 ? SKETCH_SIDE_PAGES * SKETCH_PAGE : 0) + shift * SKETCH_PAGE +
-	       (unsigned)(size >> shift);
-}
-
-static inline void
-sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
-{
-	unsigned bucket = sketch_bucket(sample);
-
-	if (s->count > SKETCH_EXACT && s->pages[bucket / SKETCH_PAGE]) {
-		s->pages[bucket / SKETCH_PAGE][bucket % SKETCH_PAGE] += times;
-		s->count += times;
-	} else {
-		sketch_add_slowly(s, a, sample, times);
-	}
-}
+void sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times);
+void sketch_add_all(struct sketch *s, struct arena *a, const int64_t *samples, size_t n);
 
 /* Fills `runs`, which has room for SKETCH_MOST_RUNS, in ascending order; returns how many. */
 size_t sketch_runs(struct sketch *s, struct run *runs);

@@ -1,5 +1,29 @@
 #include "stat/stats.h"
 
+void
+pool_settle(struct pool *p, struct arena *a)
+{
+	const int64_t *samples = p->batch;
+	size_t n = p->waiting;
+	int64_t least = INT64_MAX, most = INT64_MIN;
+
+	if (!n)
+		return;
+	for (size_t i = 0; i < n; i++) {
+		least = MIN(least, samples[i]);
+		most = MAX(most, samples[i]);
+	}
+	p->stats.min = p->stats.w.count ? MIN(p->stats.min, least) : least;
+	p->waiting = 0;
+	if (least == most) {
+		welford_add(&p->stats.w, least, (int64_t)n);
+		sketch_add(&p->sketch, a, least, (int64_t)n);
+		return;
+	}
+	welford_add_all(&p->stats.w, samples, n, least, most);
+	sketch_add_all(&p->sketch, a, samples, n);
+}
+
 bool
 pool_merge(struct pool *p, struct arena *a, const struct stats *from)
 {
@@ -9,11 +33,7 @@ pool_merge(struct pool *p, struct arena *a, const struct stats *from)
 		return false;
 	pool_settle(p, a);
 
-	bool largest = !s->w.count || outranks(from->max, from->largest.task, s);
-	if (largest) {
-		s->max = from->max;
-		s->largest = from->largest;
-	}
+	bool largest = pool_offer(p, from->max, from->largest);
 	s->min = s->w.count ? MIN(s->min, from->min) : from->min;
 	welford_merge(&s->w, &from->w);
 	for (size_t i = 0; i < from->run_count; i++)
@@ -34,7 +54,9 @@ void
 pool_reset(struct pool *p)
 {
 	sketch_reset(&p->sketch);
-	*p = (struct pool){.sketch = p->sketch};
+	p->stats = (struct stats){0};
+	p->waiting = 0;
+	p->has_largest = false;
 }
 
 int64_t

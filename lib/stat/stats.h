@@ -19,51 +19,45 @@ struct stats {
 	size_t run_count;
 };
 
+enum { POOL_BATCH = 32 };
+
 /* Statistics being gathered. All zeroes is the empty pool. */
 struct pool {
-	/* Most metrics repeat one value, often 0. Repeats are only counted until it changes. */
-	int64_t last, repeats;
+	/* Samples wait here, to be taken in by loops that have no branch to mispredict. */
+	size_t waiting;
+	bool has_largest;
 	struct stats stats;
+	int64_t batch[POOL_BATCH];
 	struct sketch sketch;
 };
 
 /* A quantile in millionths: 950000 is p95. */
 enum { QUANTILE_ONE = 1000000, P50 = 500000, P95 = 950000, P99 = 990000 };
 
-static inline bool
-outranks(int64_t sample, int64_t task, const struct stats *s)
-{
-	return sample > s->max || (sample == s->max && task < s->largest.task);
-}
+/* Takes in the samples that are waiting. */
+void pool_settle(struct pool *p, struct arena *a);
 
-static inline void
-pool_settle(struct pool *p, struct arena *a)
-{
-	if (p->repeats) {
-		welford_add(&p->stats.w, p->last, p->repeats);
-		sketch_add(&p->sketch, a, p->last, p->repeats);
-		p->repeats = 0;
-	}
-}
-
-static inline void
-pool_add(struct pool *p, struct arena *a, int64_t sample, struct origin from)
+/* Notes a candidate for the largest sample, and returns whether it is that. */
+HOT bool
+pool_offer(struct pool *p, int64_t sample, struct origin from)
 {
 	struct stats *s = &p->stats;
 
-	if (UNLIKELY(!p->repeats && !s->w.count)) {
-		s->min = s->max = sample;
-		s->largest = from;
-	} else if (UNLIKELY(outranks(sample, from.task, s))) {
-		s->max = sample;
-		s->largest = from;
-	}
-	if (sample != p->last) {
+	if (LIKELY(p->has_largest &
+		   ((sample < s->max) | ((sample == s->max) & (from.task >= s->largest.task)))))
+		return false;
+	s->max = sample;
+	s->largest = from;
+	return p->has_largest = true;
+}
+
+HOT void
+pool_add(struct pool *p, struct arena *a, int64_t sample, struct origin from)
+{
+	pool_offer(p, sample, from);
+	p->batch[p->waiting++] = sample;
+	if (UNLIKELY(p->waiting == POOL_BATCH))
 		pool_settle(p, a);
-		p->last = sample;
-	}
-	s->min = MIN(s->min, sample);
-	p->repeats++;
 }
 
 /* Returns whether `from` has the new largest sample. */

@@ -37,3 +37,27 @@ welford_stddev(const struct welford *w, double *stddev)
 	*stddev = sqrt(w->m2 / (double)(w->count - 1));
 	return true;
 }
+
+void
+welford_add_all(struct welford *w, const int64_t *samples, size_t n, int64_t least, int64_t most)
+{
+	uint64_t sum = 0;
+	uint128 squares = 0;
+
+	if (((uint64_t)most - (uint64_t)least) >> 56) {
+		for (size_t i = 0; i < n; i++)
+			welford_add(w, samples[i], 1);
+		return;
+	}
+	/* In a range this narrow the batch's own deviations are exact in 128 bits: nothing cancels.
+	 */
+	for (size_t i = 0; i < n; i++) {
+		uint64_t above = (uint64_t)samples[i] - (uint64_t)least;
+
+		sum += above;
+		squares += (uint128)above * above;
+	}
+	welford_merge(w, &(struct welford){(int128)least * (int64_t)n + sum, (int64_t)n,
+					   to_double((int128)(squares * n - (uint128)sum * sum)) /
+						   (double)n});
+}

@@ -36,6 +36,10 @@ welford_add(struct welford *w, int64_t sample, int64_t times)
 	w->total += (int128)sample * times;
 }
 
+/* Adds up to 64 samples, which lie from `least` to `most`. */
+void welford_add_all(struct welford *w, const int64_t *samples, size_t n, int64_t least,
+		     int64_t most);
+
 /* Chan's formula: as if `into` had also seen the samples of `from`. */
 void welford_merge(struct welford *into, const struct welford *from);
 

@@ -1,0 +1,109 @@
+#include "base/pages.h"
+#include "base/io.h"
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum { COPIED_BYTES = 1 << 20 };
+
+char *
+huge_page_new(void)
+{
+	char *area = mmap(NULL, (size_t)2 * HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (area == MAP_FAILED)
+		return NULL;
+
+	size_t before = -(uintptr_t)area % HUGE_PAGE_BYTES;
+	if (before)
+		munmap(area, before);
+	munmap(area + before + HUGE_PAGE_BYTES, HUGE_PAGE_BYTES - before);
+#ifdef MADV_HUGEPAGE
+	madvise(area + before, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#endif
+	return area + before;
+}
+
+void
+huge_page_free(char *page)
+{
+	if (page)
+		munmap(page, HUGE_PAGE_BYTES);
+}
+
+void
+outlet_free(struct outlet *o)
+{
+	huge_page_free(o->page);
+	o->page = NULL;
+}
+
+#ifdef SPLICE_F_GIFT
+/* Returns what the pipe did not take. */
+static struct str
+give(struct str bytes)
+{
+	for (ssize_t n = 1; bytes.n && n > 0;) {
+		n = vmsplice(STDOUT_FILENO, &(struct iovec){(void *)bytes.p, bytes.n}, 1, 0);
+		bytes = str_from(bytes, (size_t)MAX(n, 0));
+	}
+	return bytes;
+}
+
+static long
+faults_so_far(void)
+{
+	struct rusage usage = {0};
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_minflt;
+}
+
+/* In small pages this is slower than copying, so it stops if the system gives no huge ones. */
+static void
+turn_page(struct outlet *o, struct buf *text)
+{
+	bool had_page = o->page;
+
+	buf_free(text);
+	outlet_free(o);
+	o->refused |= !had_page && fcntl(STDOUT_FILENO, F_GETPIPE_SZ) < 0;
+	if (o->refused || !(o->page = huge_page_new()))
+		return;
+
+	long before = faults_so_far();
+	o->page[0] = o->page[HUGE_PAGE_BYTES / 2] = o->page[HUGE_PAGE_BYTES - 1] = 1;
+	o->refused = faults_so_far() - before >= 3;
+	*text = (struct buf){.p = o->page, .cap = HUGE_PAGE_BYTES, .borrowed = true};
+}
+
+void
+outlet_write(struct outlet *o, struct buf *text, size_t usual_bytes)
+{
+	struct str rest = text->borrowed ? give(buf_str(text)) : buf_str(text);
+
+	o->refused |= text->borrowed && rest.n;
+	write_stdout(rest);
+	o->written += text->n;
+	if (text->borrowed) {
+		text->p += text->n;
+		text->cap -= text->n;
+	}
+	text->n = 0;
+	if (text->borrowed ? text->cap < usual_bytes + usual_bytes / 8
+			   : !o->refused && o->written >= COPIED_BYTES)
+		turn_page(o, text);
+}
+#else
+void
+outlet_write(struct outlet *o, struct buf *text, size_t usual_bytes)
+{
+	(void)o;
+	(void)usual_bytes;
+	write_stdout(buf_str(text));
+	text->n = 0;
+}
+#endif
