@@ -13,7 +13,7 @@ hash_str(struct str s, uint64_t seed)
 static struct map_slot *
 find(const struct map *m, uint64_t hash, struct str key)
 {
-	for (uint64_t i = hash;; i++) {
+	for (uint64_t i = hash;; i += MAP_STRIDE) {
 		struct map_slot *slot = &m->slots[i & (m->cap - 1)];
 
 		if (!slot->key || (slot->hash == hash && str_eq(*slot->key, key)))

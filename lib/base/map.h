@@ -17,18 +17,22 @@ struct map {
 
 /* NULL when the key is not there. */
 void *map_get(const struct map *m, struct str key);
+/* Odd, so that probing reaches every slot, and past a run of neighbouring ids. */
+enum { MAP_STRIDE = 9 };
+
+/* Ids come in runs, so each eight of them stay side by side, and share their cache lines. */
 static inline uint64_t
 hash_id(int64_t id)
 {
-	uint64_t hash = (uint64_t)id * 0x9e3779b97f4a7c15U;
+	uint64_t hash = ((uint64_t)id & ~7ULL) * 0x9e3779b97f4a7c15U;
 
-	return hash ^ hash >> 32;
+	return ((hash ^ hash >> 32) & ~7ULL) | (((uint64_t)id + (hash >> 61)) & 7);
 }
 
 static inline void *
 map_get_id(const struct map *m, int64_t id)
 {
-	for (uint64_t hash = hash_id(id), i = hash; m->n; i++) {
+	for (uint64_t hash = hash_id(id), i = hash; m->n; i += MAP_STRIDE) {
 		const struct map_slot *slot = &m->slots[i & (m->cap - 1)];
 
 		if (slot->hash == hash || !slot->key)

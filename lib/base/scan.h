@@ -44,9 +44,9 @@ load_block(const void *p)
 HOT char *
 copy_wide(char *to, const char *from, size_t n)
 {
-	memcpy(to, from, 32);
-	for (size_t i = 32; i < n; i += 32)
-		memcpy(to + i, from + i, 32);
+	memcpy(to, from, 64);
+	for (size_t i = 64; i < n; i += 64)
+		memcpy(to + i, from + i, 64);
 	return to + n;
 }
 

@@ -51,15 +51,6 @@ str_cmp_natural(struct str a, struct str b)
 }
 
 bool
-str_drop_prefix(struct str *s, const char *prefix)
-{
-	if (!str_starts(*s, prefix))
-		return false;
-	*s = str_from(*s, strlen(prefix));
-	return true;
-}
-
-bool
 str_drop_suffix(struct str *s, const char *suffix)
 {
 	if (!str_ends(*s, suffix))

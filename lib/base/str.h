@@ -80,7 +80,14 @@ int str_cmp(struct str a, struct str b);
 /* Numbers by value and ahead of words, so that executor 10 follows executor 9. */
 int str_cmp_natural(struct str a, struct str b);
 /* Removes the prefix or suffix if it is there, and says whether it was. */
-bool str_drop_prefix(struct str *s, const char *prefix);
+static inline bool
+str_drop_prefix(struct str *s, const char *prefix)
+{
+	if (!str_starts(*s, prefix))
+		return false;
+	*s = str_from(*s, strlen(prefix));
+	return true;
+}
 bool str_drop_suffix(struct str *s, const char *suffix);
 /* Takes from `rest` the text up to the next separator, or all of it. */
 struct str str_take(struct str *rest, char separator);

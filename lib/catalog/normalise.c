@@ -1,9 +1,10 @@
 #include "catalog/normalise.h"
-#include "base/predict.h"
+#include "base/guesses.h"
 #include "catalog/value.h"
 #include <inttypes.h>
 
-enum { RECENT_IDS = 4096 };
+/* The parts of a guess: "id\tname\ttype\t", and its rule's meaning. */
+enum { FIELDS, MEANING };
 
 /* One name and metricType, as updates give them. */
 struct rule {
@@ -28,7 +29,7 @@ struct normaliser {
 	VEC(struct refusal *) refused;
 	struct buf declared; /* what the user's catalogs change about the task metrics */
 	struct buf task;     /* how the current task's updates start: up to their outcome */
-	const struct rule *recent[RECENT_IDS]; /* by accumulator id: a guess, always checked */
+	struct guesses guesses;
 };
 
 static const struct rule *
@@ -88,9 +89,14 @@ convert(struct normaliser *n, const struct record *rec)
 	out_fixed_if(n->out, value_is_sample(form), stored, 0);
 	buf_add(&n->out->text, rule->meaning);
 	out_added(n->out, 1);
-	if (rule->plain && rec->kind == KIND_UPDATE &&
+	if (scan.predicts && rule->plain && form == VALUE_INTEGER && rec->kind == KIND_UPDATE &&
 	    field_int(rec_text(rec, UPDATE_accumulatorId), &id))
-		n->recent[(uint64_t)id % RECENT_IDS] = rule;
+		guesses_learn(
+			&n->guesses, id,
+			(struct str[]){str_span(rec_text(rec, UPDATE_accumulatorId).p, text.p),
+				       rule->meaning,
+				       {0}},
+			false);
 }
 
 static void
@@ -103,45 +109,43 @@ remember_task(struct normaliser *n, struct str fields)
 }
 
 /*
- * Converts the update at `line` if it is of the current task, of an accumulator seen lately,
- * and plain digits: it needs no splitting and no arithmetic. Returns the next line, or NULL.
+ * Converts updates for as long as they are of the current task, of an accumulator seen lately,
+ * and plain digits: they need no splitting and no arithmetic. An accumulator has been seen
+ * only once it has had a sample, so the columns have been named.
  */
-PREDICTS HOT const char *
-convert_predicted(struct normaliser *n, const char *line, struct str task)
-{
-	if (!predicted(line, task))
-		return NULL;
-
-	const char *p = line + task.n;
-	size_t digits = digits_at(p);
-	const struct rule *rule = n->recent[(uint64_t)digits_value(p, digits) % RECENT_IDS];
-
-	if (p[digits] != '\t' || !rule || !predicted(p + digits + 1, rule->key))
-		return NULL;
-	p += digits + 1 + rule->key.n;
-	digits = digits_at(p);
-	if (p[digits] != '\n' || !digits || ((p[0] == '0') & (digits > 1)))
-		return NULL;
-
-	size_t length = (size_t)(p - line) + digits;
-	char *to = buf_room(&n->out->text, length + rule->meaning.n);
-
-	copy_predicted(to, line, length);
-	memcpy(to, "sample", strlen("sample"));
-	buf_upto(&n->out->text, copy_wide(to + length, rule->meaning.p, rule->meaning.n));
-	out_added(n->out, 1);
-	return line + length + 1;
-}
-
-/* An accumulator is recent only once it has had a sample, and so the columns have been named. */
 PREDICTS static void
-convert_predicted_run(struct normaliser *n)
+convert_predicted(struct normaliser *n)
 {
 	const struct str task = buf_str(&n->task);
-	struct reader *in = n->in;
+	const char *line = n->in->next, *end = n->in->end;
+	struct guess *last = n->guesses.last;
+	struct buf *text = &n->out->text;
+	char *to = text->p + text->n, *room = text->p + text->cap - SLACK;
+	uint64_t count = 0;
 
-	for (const char *next; in->next < in->end && (next = convert_predicted(n, in->next, task));)
-		reader_skip(in, next);
+	for (; last && line < end && predicted(line, task); count++) {
+		struct guess *g = guess_at(&n->guesses, last, line + task.n, 0);
+
+		if (!g)
+			break;
+
+		const char *value = line + task.n + g->lengths[FIELDS];
+		struct str meaning = guess_part(g, MEANING);
+		size_t digits = digits_at(value), length = (size_t)(value - line) + digits;
+
+		if (value[digits] != '\n' || !digits || ((value[0] == '0') & (digits > 1)) ||
+		    room - to < (ptrdiff_t)(length + meaning.n))
+			break;
+		copy_predicted(to, line, length);
+		memcpy(to, "sample", strlen("sample"));
+		to = copy_predicted(to + length, meaning.p, meaning.n);
+		line += length + 1;
+		last = g;
+	}
+	n->guesses.last = last;
+	buf_upto(text, to);
+	out_added(n->out, count);
+	reader_skip(n->in, line, count);
 }
 
 static void
@@ -189,7 +193,8 @@ normalise(const struct catalog *catalog, struct reader *in)
 			out_copy(n.out, &rec);
 		if (scan.predicts && (rec.kind == KIND_TASK || rec.kind == KIND_UPDATE)) {
 			remember_task(&n, rec_span(&rec, UPDATE_app, UPDATE_outcome));
-			convert_predicted_run(&n);
+			buf_room(&n.out->text, 0);
+			convert_predicted(&n);
 		}
 	}
 	EACH (it, n.refused) {
@@ -202,5 +207,6 @@ normalise(const struct catalog *catalog, struct reader *in)
 	}
 	buf_free(&n.declared);
 	buf_free(&n.task);
+	guesses_forget(&n.guesses);
 	arena_free(&n.arena);
 }

@@ -40,13 +40,13 @@ bool reader_next_sound(struct reader *r, struct record *rec);
 /* Whether every number in the record is one; reports it if not. */
 bool reader_check(struct reader *r, const struct record *rec);
 
-/* Takes one line, which ends just before `after`, without splitting it. */
+/* Takes `count` records, the last of which ends just before `after`, without splitting them. */
 static inline void
-reader_skip(struct reader *r, const char *after)
+reader_skip(struct reader *r, const char *after, uint64_t count)
 {
 	r->next = after;
-	r->line++;
-	r->records++;
+	r->line += count;
+	r->records += count;
 }
 
 /* Reports that the current record is lost. */

@@ -37,44 +37,10 @@ out_begin(struct out *o, enum kind kind, struct str app)
 }
 
 void
-out_word(struct out *o, const char *word)
-{
-	out_text(o, str_of(word));
-}
-
-void
 out_raw(struct out *o, struct str bytes)
 {
 	buf_char(&o->text, '\t');
 	escape_field(&o->text, bytes);
-}
-
-void
-out_blank(struct out *o, unsigned columns)
-{
-	memset(buf_room(&o->text, columns), '\t', columns);
-	o->text.n += columns;
-}
-
-void
-out_fixed_if(struct out *o, bool known, int128 value, unsigned places)
-{
-	char *p = buf_room(&o->text, 1 + FIXED_TEXT_MAX);
-
-	*p++ = '\t';
-	buf_upto(&o->text, known ? put_fixed(p, value, places) : p);
-}
-
-void
-out_fixed(struct out *o, int128 value, unsigned places)
-{
-	out_fixed_if(o, true, value, places);
-}
-
-void
-out_int(struct out *o, int64_t value)
-{
-	out_fixed_if(o, value != NONE, value, 0);
 }
 
 void

@@ -44,14 +44,50 @@ out_text(struct out *o, struct str escaped)
 	buf_char(&o->text, '\t');
 	buf_add(&o->text, escaped);
 }
-void out_word(struct out *o, const char *word);
+
+static inline void
+out_word(struct out *o, const char *word)
+{
+	out_text(o, str_of(word));
+}
+
+/* Text that is not escaped yet. */
 void out_raw(struct out *o, struct str bytes);
-void out_blank(struct out *o, unsigned columns);
+
+static inline void
+out_blank(struct out *o, unsigned columns)
+{
+	memset(buf_room(&o->text, columns), '\t', columns);
+	o->text.n += columns;
+}
+
+/* value / 10^places, or a blank. */
+HOT void
+out_fixed_if(struct out *o, bool known, int128 value, unsigned places)
+{
+	char *p = buf_room(&o->text, 1 + FIXED_TEXT_MAX);
+
+	*p++ = '\t';
+	*p = '0';
+	buf_upto(&o->text, !known   ? p
+			   : !value ? p + 1
+			   : places ? put_fixed(p, value, places)
+				    : put_int(p, value));
+}
+
+HOT void
+out_fixed(struct out *o, int128 value, unsigned places)
+{
+	out_fixed_if(o, true, value, places);
+}
+
 /* NONE is left blank. */
-void out_int(struct out *o, int64_t value);
-/* value / 10^places */
-void out_fixed(struct out *o, int128 value, unsigned places);
-void out_fixed_if(struct out *o, bool known, int128 value, unsigned places);
+HOT void
+out_int(struct out *o, int64_t value)
+{
+	out_fixed_if(o, value != NONE, value, 0);
+}
+
 void out_end(struct out *o);
 
 /* Passes a record on unchanged. */

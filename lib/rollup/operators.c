@@ -57,7 +57,7 @@ place_driver_update(struct search *s, const struct driver_update *update)
 			 d && d->type->n ? *d->type : S("sql"), &made->metric.m);
 	made->run = (struct run){value, 1};
 	made->state.stats =
-		(struct stats){{value, 1, 0}, value, value, {NO_TASK, NULL}, &made->run, 1};
+		(struct stats){value, value, {NO_TASK, NULL}, {value, 1, 0}, &made->run, 1};
 	made->states = &made->state;
 	made->series = (struct series){.total = value,
 				       .metric = &made->metric,

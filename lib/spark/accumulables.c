@@ -1,17 +1,16 @@
 #include "spark/accumulables.h"
-#include "base/predict.h"
+
 #include "spark/plans.h"
 
 #define ID_KEY "{\"ID\":"
 #define VALUE_KEY ",\"Value\":"
 #define PEAK_NAME "internal.metrics.peakExecutionMemory"
 
-/* An entry's text is: opening, its update, VALUE_KEY, its value, ending. */
-struct shape {
-	struct str opening, ending;
-	struct str fields; /* "id\tname\ttype\t" */
-	bool is_peak;
-};
+/*
+ * An entry is its opening, its update, VALUE_KEY, its value and its ending. Its record has
+ * the fields "id\tname\ttype\t". A guess is flagged if it is of PEAK_NAME.
+ */
+enum { OPENING, ENDING, FIELDS };
 
 enum { KEY_ID, KEY_NAME, KEY_UPDATE, KEY_VALUE, KEY_METADATA, KEY_COUNT };
 JSON_KEYS(entry_keys, "ID", "Name", "Update", "Value", "Metadata");
@@ -52,43 +51,45 @@ start_tail(struct accumulables *a, size_t length)
 	return to + sizeof(length);
 }
 
-/* Takes the entry at `p` if it has a shape seen before, and returns its end; else NULL. */
+/* Takes an entry whose opening has been compared, and returns its end; NULL if the rest differs. */
 PREDICTS HOT const char *
-read_predicted(struct accumulables *a, const char *p)
+read_guessed(struct accumulables *a, const struct guess *g, const char *p)
 {
-	struct str update, value;
-	size_t digits = digits_at(p + strlen(ID_KEY));
-	const struct shape *s =
-		a->shapes[(uint64_t)digits_value(p + strlen(ID_KEY), digits) % KNOWN_SHAPES];
+	struct str update, value, fields = guess_part(g, FIELDS), ending = guess_part(g, ENDING);
 
-	if (!s || !predicted(p, s->opening))
-		return NULL;
-	p = plain_json_value(p + s->opening.n, &update);
+	p = plain_json_value(p + g->lengths[OPENING], &update);
 	if (!p || memcmp(p, VALUE_KEY, strlen(VALUE_KEY)) != 0)
 		return NULL;
 	p = plain_json_value(p + strlen(VALUE_KEY), &value);
-	if (!p || !predicted(p, s->ending))
+	if (!p || !predicted(p, ending))
 		return NULL;
-
-	size_t length = s->fields.n + update.n + 1;
-	char *to = copy_predicted(start_tail(a, length), s->fields.p, s->fields.n);
-
-	*copy_wide(to, update.p, update.n) = '\n';
-	if (UNLIKELY(s->is_peak))
+	if (UNLIKELY(g->flag))
 		parse_int(update, &a->peak_memory);
-	return p + s->ending.n;
+
+	char *to = copy_predicted(start_tail(a, fields.n + update.n + 1), fields.p, fields.n);
+	*copy_predicted(to, update.p, update.n) = '\n';
+	return p + ending.n;
 }
 
 /* Takes entries, and the commas between them, for as long as it can. False if it took none. */
 PREDICTS static bool
-read_predicted_run(struct accumulables *a, struct json *j)
+read_predicted(struct accumulables *a, struct json *j)
 {
-	const char *end = read_predicted(a, j->p), *next = end;
+	struct guess *last = a->guesses.last;
+	const char *end = NULL;
 
-	while (next && *next == ',' && (next = read_predicted(a, next + 1)))
-		end = next;
-	if (end)
-		j->p = end;
+	for (const char *p = j->p; last; p++) {
+		struct guess *g = guess_at(&a->guesses, last, p, strlen(ID_KEY));
+
+		if (!g || !(p = read_guessed(a, g, p)))
+			break;
+		last = g;
+		end = p;
+		if (*p != ',')
+			break;
+	}
+	a->guesses.last = last;
+	j->p = end ? end : j->p;
 	return end;
 }
 
@@ -100,25 +101,18 @@ spelling(struct token t)
 }
 
 static void
-learn(struct accumulables *a, struct str entry, const struct token *t, int64_t id, struct shape s)
+learn(struct accumulables *a, struct str entry, const struct token *t, int64_t id, bool is_peak)
 {
 	struct str update = spelling(t[KEY_UPDATE]), value = spelling(t[KEY_VALUE]);
 
-	if (!str_starts(entry, ID_KEY) || !value.n ||
-	    value.p != update.p + update.n + strlen(VALUE_KEY) ||
-	    memcmp(update.p + update.n, VALUE_KEY, strlen(VALUE_KEY)) != 0 || entry.n > 1024)
-		return;
-	if (++a->learned > (size_t)2 * KNOWN_SHAPES)
-		accumulables_forget_all(a);
-
-	struct str ending = str_span(value.p + value.n, entry.p + entry.n);
-	struct shape *kept = NEW(&a->arena, struct shape);
-
-	if (!str_eq(ending, a->last_ending))
-		a->last_ending = arena_str(&a->arena, ending);
-	*kept = (struct shape){arena_str(&a->arena, str_span(entry.p, update.p)), a->last_ending,
-			       arena_str(&a->arena, s.fields), s.is_peak};
-	a->shapes[(uint64_t)id % KNOWN_SHAPES] = kept;
+	if (str_starts(entry, ID_KEY) && update.p[0] != '[' && value.n &&
+	    value.p == update.p + update.n + strlen(VALUE_KEY) &&
+	    !memcmp(update.p + update.n, VALUE_KEY, strlen(VALUE_KEY)))
+		guesses_learn(&a->guesses, id,
+			      (struct str[]){str_span(entry.p, update.p),
+					     str_span(value.p + value.n, entry.p + entry.n),
+					     buf_str(&a->entry)},
+			      is_peak);
 }
 
 static void
@@ -147,15 +141,17 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 	buf_add(tail, !type.n && token_is(t[KEY_METADATA], "sql") ? S("sql") : type);
 	buf_char(tail, '\t');
 
-	struct shape s = {.fields = buf_str(tail), .is_peak = token_is(t[KEY_NAME], PEAK_NAME)};
+	size_t value_at = tail->n;
+	bool is_peak = str_has(buf_str(tail), "\t" PEAK_NAME "\t");
+
 	if (scan.predicts && !totals)
-		learn(a, str_span(entry, j->p), t, id, s);
+		learn(a, str_span(entry, j->p), t, id, is_peak);
 	if (value.type == JSON_ARRAY) /* never a number, and it may list every cached block */
 		buf_add(tail, S("[...]"));
 	else
 		token_put(tail, value);
-	if (s.is_peak)
-		parse_int(str_from(buf_str(tail), s.fields.n), &a->peak_memory);
+	if (is_peak)
+		parse_int(str_from(buf_str(tail), value_at), &a->peak_memory);
 	buf_char(tail, '\n');
 	memcpy(start_tail(a, tail->n), tail->p, tail->n);
 }
@@ -165,57 +161,42 @@ accumulables_read(struct accumulables *a, struct json *j, const struct plans *pl
 {
 	accumulables_clear(a);
 	for (size_t i = 0; json_element(j, i); i++)
-		if (totals || !scan.predicts || !read_predicted_run(a, j))
+		if (totals || !scan.predicts || !read_predicted(a, j))
 			read_entry(a, j, plans, totals);
-}
-
-/* The same in either scanner but for the width of its copies. */
-#define WRITE_TAILS(copy) \
-	for (const char *tail = a->tails.p, *end = tail + a->tails.n; tail < end; \
-	     tail += length) { \
-		memcpy(&length, tail, sizeof(length)); \
-		tail += sizeof(length); \
-		buf_upto(&o->text, copy(copy(buf_room(&o->text, head.n + length), head.p, head.n), \
-					tail, length)); \
-		out_added(o, 1); \
-	}
-
-PREDICTS static void
-write_predicted(const struct accumulables *a, struct out *o, struct str head)
-{
-	size_t length;
-
-	WRITE_TAILS(copy_predicted)
 }
 
 void
 accumulables_write(const struct accumulables *a, struct out *o, enum kind kind, struct str head)
 {
-	size_t length;
+	size_t length = 0;
 
 	if (!a->tails.n)
 		return;
 	out_expect(o, kind);
-	if (scan.predicts)
-		write_predicted(a, o, head);
-	else
-		WRITE_TAILS(copy_wide)
-}
+	buf_room(&o->text, 0);
+	for (const char *tail = a->tails.p, *end = tail + a->tails.n; tail < end;) {
+		char *to = o->text.p + o->text.n, *room = o->text.p + o->text.cap - SLACK;
+		uint64_t records = 0;
 
-void
-accumulables_forget_all(struct accumulables *a)
-{
-	if (a->arena.blocks)
-		memset(a->shapes, 0, sizeof(a->shapes));
-	arena_free(&a->arena);
-	a->last_ending = S("");
-	a->learned = 0;
+		/* As many as there is room for, with nothing else to look after. */
+		for (; tail < end; tail += sizeof(length) + length, records++) {
+			memcpy(&length, tail, sizeof(length));
+			if (room - to < (ptrdiff_t)(head.n + length))
+				break;
+			to = copy_wide(copy_wide(to, head.p, head.n), tail + sizeof(length),
+				       length);
+		}
+		buf_upto(&o->text, to);
+		out_added(o, records);
+		if (tail < end)
+			buf_room(&o->text, head.n + length);
+	}
 }
 
 void
 accumulables_free(struct accumulables *a)
 {
-	arena_free(&a->arena);
+	guesses_forget(&a->guesses);
 	buf_free(&a->tails);
 	buf_free(&a->entry);
 }

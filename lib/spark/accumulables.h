@@ -1,10 +1,9 @@
 /* accumulables.h - an "Accumulables" list, held until its whole event has proved sound. */
 #ifndef SPARK_ACCUMULABLES_H
 #define SPARK_ACCUMULABLES_H
+#include "base/guesses.h"
 #include "record/writer.h"
 #include "json/json.h"
-
-enum { KNOWN_SHAPES = 4096 };
 
 struct plans;
 
@@ -16,10 +15,7 @@ struct accumulables {
 	int64_t peak_memory; /* the update of internal.metrics.peakExecutionMemory, or NONE */
 
 	/* An accumulator's entries differ only in their two values: the rest is compared. */
-	const struct shape *shapes[KNOWN_SHAPES];
-	struct arena arena;
-	struct str last_ending;
-	size_t learned;
+	struct guesses guesses;
 };
 
 void accumulables_clear(struct accumulables *a);
@@ -34,10 +30,10 @@ void accumulables_write(const struct accumulables *a, struct out *o, enum kind k
 static inline void
 accumulables_forget(struct accumulables *a, int64_t id)
 {
-	a->shapes[(uint64_t)id % KNOWN_SHAPES] = NULL;
+	if (id <= a->guesses.highest_id)
+		guesses_forget(&a->guesses);
 }
 
-void accumulables_forget_all(struct accumulables *a);
 void accumulables_free(struct accumulables *a);
 
 /* Appends a metric's name as a field, without the " total (min, med, max)" of Spark 2. */

@@ -143,7 +143,7 @@ log_forget(struct spark_log *log)
 {
 	log->identity = (struct identity){0};
 	plans_free(&log->plans);
-	accumulables_forget_all(&log->accumulables);
+	guesses_forget(&log->accumulables.guesses);
 }
 
 struct out *

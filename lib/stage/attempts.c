@@ -62,6 +62,14 @@ scope_state(struct attempts *t, struct scope *s, const struct known_metric *metr
 	state = NEW(&a->arena, struct live_state);
 	state->saved = (struct state){
 		.metric = metric, .executor = s->executor, .attempt = a->id, .id = id};
+	if (id != NONE) {
+		char *text = arena_alloc(&a->arena, FIXED_TEXT_MAX + metric->key.n),
+		     *end = put_int(text, id);
+
+		*end++ = '\t';
+		state->fields = str_span(text, mempcpy(end, metric->key.p, metric->key.n));
+		state->meaning = metric->meaning;
+	}
 	state->same_id = *first;
 	*first = state;
 	PUSH(&a->arena, a->states, state);
@@ -97,6 +105,7 @@ write_attempt(struct attempt *a, struct out *o, enum covers covers)
 	EACH (it, a->states) {
 		struct live_state *state = *it;
 
+		state->saved.records = state->records;
 		state->saved.stats = *pool_finish(&state->pool, &a->arena, runs);
 		state_write(o, a->app->name, covers, a->stage, &state->saved);
 	}

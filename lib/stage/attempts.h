@@ -7,8 +7,13 @@
 enum { FAILED_DURATION = TASK_METRIC_COUNT, KILLED_DURATION, SPECULATIVE_DURATION, TASK_STATES };
 
 struct live_state {
+	/* What a sample of it says before and after its value, and whose sample last followed. */
+	struct str fields, meaning;
+	struct live_state *next_guess;
+
+	int64_t records;
 	struct pool pool;
-	struct state saved; /* all but its stats */
+	struct state saved; /* all but its stats and records */
 	struct live_state *same_id;
 };
 
@@ -17,6 +22,7 @@ struct scope {
 	struct attempt *attempt;
 	const struct str *executor;
 	struct map by_id, by_metric;
+	struct live_state *first_guess;
 	struct live_state *task_states[TASK_STATES];
 };
 

@@ -219,7 +219,7 @@ state_for(struct folder *f, struct scope *scope, const struct record *rec)
 	}
 
 	struct live_state *state = scope_state(&f->attempts, scope, metric, id);
-	state->saved.records++;
+	state->records++;
 	return state;
 }
 
@@ -244,29 +244,33 @@ PREDICTS static void
 fold_predicted(struct folder *f)
 {
 	const struct str task = buf_str(&f->task);
-	const struct map by_id = f->scope->by_id;
 	const struct origin origin = f->origin;
-	struct reader *in = f->in;
+	const char *line = f->in->next, *end = f->in->end;
+	struct live_state **link = &f->scope->first_guess;
+	uint64_t count = 0;
 
-	while (in->next < in->end && predicted(in->next, task)) {
-		const char *p = in->next + task.n;
+	for (; line < end && predicted(line, task); count++) {
+		const char *p = line + task.n;
+		struct live_state *state = *link;
+
+		if (UNLIKELY(!state || !predicted(p, state->fields))) {
+			state = map_get_id(&f->scope->by_id, digits_value(p, digits_at(p)));
+			if (!state || !predicted(p, state->fields))
+				break;
+			*link = state;
+		}
+		p += state->fields.n;
+
 		size_t digits = digits_at(p);
-		struct live_state *state = map_get_id(&by_id, digits_value(p, digits));
-
-		if (!digits || p[digits] != '\t' || !state ||
-		    !predicted(p + digits + 1, state->saved.metric->key))
-			return;
-
-		const struct known_metric *metric = state->saved.metric;
-		p += digits + 1 + metric->key.n;
-		digits = digits_at(p);
-		if (!digits || !predicted(p + digits, metric->meaning) ||
-		    p[digits + metric->meaning.n] != '\n')
-			return;
-		state->saved.records++;
+		if (!digits || !predicted(p + digits, state->meaning) ||
+		    p[digits + state->meaning.n] != '\n')
+			break;
+		line = p + digits + state->meaning.n + 1;
+		link = &state->next_guess;
+		state->records++;
 		pool_add(&state->pool, &f->attempt->arena, digits_value(p, digits), origin);
-		reader_skip(in, p + digits + metric->meaning.n + 1);
 	}
+	reader_skip(f->in, line, count);
 }
 
 /* A completion value covers all of a stage's tasks, so it is of no use for some of them. */
@@ -302,7 +306,7 @@ merge_state(struct folder *f, const struct record *rec)
 	struct live_state *state = scope_state(&f->attempts, attempt_scope(attempt, from.executor),
 					       from.metric, from.id);
 	pool_merge(&state->pool, &attempt->arena, &from.stats);
-	state->saved.records += from.records;
+	state->records += from.records;
 	if (from.has_completion)
 		state_complete(&state->saved, from.completion);
 }

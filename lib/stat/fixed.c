@@ -1,7 +1,8 @@
 #include "stat/fixed.h"
+#include <endian.h>
 #include <math.h>
 
-enum { MOST_DIGITS = 37 };
+enum { MOST_DIGITS = 37, EIGHT_DIGITS = 100000000 };
 
 static uint128
 magnitude(int128 value)
@@ -108,13 +109,10 @@ fixed_parse(struct str text, unsigned places, int128 *value)
 int128
 power_of_ten(unsigned exponent)
 {
-	int128 power = 1;
+	static const int64_t powers[] = {1,      10,      100,      1000,      10000,
+					 100000, 1000000, 10000000, 100000000, 1000000000};
 
-	for (; exponent >= 18; exponent -= 18)
-		power *= 1000000000000000000;
-	while (exponent--)
-		power *= 10;
-	return power;
+	return exponent < COUNT(powers) ? powers[exponent] : powers[9] * power_of_ten(exponent - 9);
 }
 
 int
@@ -127,41 +125,54 @@ places_of_scale(int64_t scale)
 	return scale == 1 ? places : -1;
 }
 
-/* Writes the digits backwards from `end`, and returns where they start. */
-static char *
-digits_before(char *end, uint128 value)
+/* The eight digits of a number below 10^8, first digit lowest, as values from 0 to 9. */
+HOT uint64_t
+eight_digits(uint64_t value)
 {
-	for (; value > UINT64_MAX; value /= 10)
-		*--end = (char)('0' + value % 10);
+	uint64_t x = value / 10000 | value % 10000 << 32;
+	uint64_t hundreds = (x * 10486 >> 20) & 0x0000007f0000007fU;
 
-	uint64_t rest = (uint64_t)value;
-	for (; rest >= 100; rest /= 100) {
-		unsigned pair = (unsigned)(rest % 100);
+	x = hundreds | (x - 100 * hundreds) << 16;
 
-		*--end = (char)('0' + pair % 10);
-		*--end = (char)('0' + pair / 10);
-	}
-	*--end = (char)('0' + rest % 10);
-	if (rest >= 10)
-		*--end = (char)('0' + rest / 10);
-	return end;
+	uint64_t tens = (x * 103 >> 10) & 0x000f000f000f000fU;
+	return tens | (x - 10 * tens) << 8;
+}
+
+HOT char *
+put_digit_word(char *to, uint64_t digits, unsigned skipped)
+{
+	uint64_t text = htole64((digits | 0x3030303030303030U) >> 8 * skipped);
+
+	memcpy(to, &text, sizeof(text));
+	return to + 8 - skipped;
+}
+
+static char *put_large(char *to, uint128 value);
+
+HOT char *
+put_unsigned(char *to, uint128 value)
+{
+	if (value >= EIGHT_DIGITS)
+		return put_large(to, value);
+
+	uint64_t digits = eight_digits((uint64_t)value);
+	return put_digit_word(to, digits, (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
+static char *
+put_large(char *to, uint128 value)
+{
+	uint128 high = value >> 64 ? value / EIGHT_DIGITS : (uint64_t)value / EIGHT_DIGITS;
+
+	return put_digit_word(put_unsigned(to, high),
+			      eight_digits((uint64_t)(value - high * EIGHT_DIGITS)), 0);
 }
 
 char *
 put_int(char *to, int128 value)
 {
-	char text[2 * FIXED_TEXT_MAX], *end = text + FIXED_TEXT_MAX;
-
-	if (value >= 0 && value < 10) {
-		*to = (char)('0' + value);
-		return to + 1;
-	}
-
-	char *start = digits_before(end, magnitude(value));
-	if (value < 0)
-		*--start = '-';
-	memcpy(to, start, 48);
-	return to + (end - start);
+	*to = '-';
+	return put_unsigned(to + (value < 0), magnitude(value));
 }
 
 char *
@@ -170,21 +181,18 @@ put_fixed(char *to, int128 value, unsigned places)
 	if (!places || !value)
 		return put_int(to, value);
 
-	char text[FIXED_TEXT_MAX], *end = text + sizeof(text), *point = end - places;
-	char *start = digits_before(end, magnitude(value));
+	uint128 size = magnitude(value);
+	uint64_t scale = (uint64_t)power_of_ten(places);
+	uint128 whole = size >> 64 ? size / scale : (uint64_t)size / scale;
 
-	while (start >= point)
-		*--start = '0';
-	while (end > point && end[-1] == '0')
+	*to = '-';
+	to = put_unsigned(to + (value < 0), whole);
+
+	/* The scale's leading 1 keeps the fraction's leading zeros, and gives way to the point. */
+	char *end = put_unsigned(to, size - whole * scale + scale);
+	for (*to = '.'; end[-1] == '0';)
 		end--;
-	if (value < 0)
-		*to++ = '-';
-	for (; start < end; start++) {
-		if (start == point)
-			*to++ = '.';
-		*to++ = *start;
-	}
-	return to;
+	return end - (end[-1] == '.');
 }
 
 int128

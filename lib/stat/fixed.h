@@ -35,7 +35,7 @@ int places_of_scale(int64_t scale);
 
 /* These write at most FIXED_TEXT_MAX bytes and return their end. */
 char *put_int(char *to, int128 value);
-/* value / 10^places, exactly, with no trailing zeros. */
+/* value / 10^places, exactly, with no trailing zeros. At most 18 places. */
 char *put_fixed(char *to, int128 value, unsigned places);
 /* numerator / denominator in units of 10^-places, a half rounded away from zero. */
 int128 fixed_ratio(int128 numerator, int128 denominator, unsigned places);

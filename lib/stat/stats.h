@@ -12,9 +12,9 @@ struct origin {
 
 /* Finished statistics. Only w.count means anything when it is 0. */
 struct stats {
-	struct welford w;
 	int64_t min, max;
-	struct origin largest;  /* the task with the largest sample; the lowest id on a tie */
+	struct origin largest; /* the task with the largest sample; the lowest id on a tie */
+	struct welford w;
 	const struct run *runs; /* borrowed */
 	size_t run_count;
 };
