@@ -112,7 +112,8 @@ json_member(struct json *j, struct json_walk *w)
 {
 	struct json_guess *guess = w->last->next;
 
-	if (LIKELY(guess && same_wide(j->p, (struct str){guess->text, guess->length}))) {
+	if (LIKELY(scan.predicts && guess &&
+		   same_wide(j->p, (struct str){guess->text, guess->length}))) {
 		j->p += guess->length;
 		w->last = guess;
 		return guess->key;

@@ -198,18 +198,10 @@ static bool
 fleet_agrees(struct model *m)
 {
 	struct registry all = {0};
-	struct buf why = {0};
 
-	EACH (app, m->apps) {
-		EACH (k, (*app)->metrics.all) {
-			if (metric_is_named(&(*k)->m) &&
-			    !registry_of_text(&m->arena, &all, (*k)->text, &why)) {
-				fault("%.*s: %s", FMT((*app)->name), buf_cstr(&why));
-				buf_free(&why);
-				return false;
-			}
-		}
-	}
+	EACH (app, m->apps)
+		if (!metrics_agree(&m->arena, &all, *app))
+			return false;
 	return true;
 }
 

@@ -103,3 +103,18 @@ model_free(struct model *m)
 	out_free(&m->unknown);
 	arena_free(&m->arena);
 }
+
+bool
+metrics_agree(struct arena *a, struct registry *all, const struct app *app)
+{
+	struct buf why = {0};
+
+	EACH (k, app->metrics.all) {
+		if (metric_is_named(&(*k)->m) && !registry_of_text(a, all, (*k)->text, &why)) {
+			fault("%.*s: %s", FMT(app->name), buf_cstr(&why));
+			buf_free(&why);
+			return false;
+		}
+	}
+	return true;
+}

@@ -148,6 +148,16 @@ group_tasks(const struct group *g)
 	return g->tasks[OUTCOME_OK] + g->tasks[OUTCOME_FAILED] + g->tasks[OUTCOME_KILLED];
 }
 
+static inline const char *
+app_status(const struct app *app)
+{
+	return app->problems.n ? "partial" : app->filtered ? "filtered" : "complete";
+}
+
+/* Adds an application's named metrics to those of others; false, after saying why, if one differs.
+ */
+bool metrics_agree(struct arena *a, struct registry *all, const struct app *app);
+
 /* The steps of model_load(), in order. */
 void model_read(struct model *m, struct reader *in);
 void link_groups(struct model *m, struct app *app);

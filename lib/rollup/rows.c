@@ -191,7 +191,7 @@ write_summary(struct out *o, const struct model *m, const struct app *app, struc
 	out_begin(o, KIND_SUMMARY, app->name);
 	out_text(o, whole->id);
 	out_text(o, whole->name);
-	out_word(o, app->problems.n ? "partial" : app->filtered ? "filtered" : "complete");
+	out_word(o, app_status(app));
 	out_text(o, app->problems);
 	out_word(o, covers_names[m->covers]);
 	out_text(o, app->spark_version);

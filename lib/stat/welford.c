@@ -61,3 +61,16 @@ welford_add_all(struct welford *w, const int64_t *samples, size_t n, int64_t lea
 					   to_double((int128)(squares * n - (uint128)sum * sum)) /
 						   (double)n});
 }
+
+bool
+welford_shift(const struct welford *before, const struct welford *after, double *shift)
+{
+	if (!before->count || !after->count || before->count + after->count < 3)
+		return false;
+
+	double gap = welford_mean_gap(after, before);
+	double spread = sqrt((before->m2 + after->m2) / (double)(before->count + after->count - 2));
+
+	*shift = spread > 0 ? gap / spread : 0;
+	return spread > 0 || gap == 0;
+}

@@ -49,4 +49,7 @@ double welford_mean_gap(const struct welford *a, const struct welford *b);
 /* The sample deviation (n - 1). False below two samples. */
 bool welford_stddev(const struct welford *w, double *stddev);
 
+/* How far the mean moved, in pooled standard deviations. False if that has no meaning. */
+bool welford_shift(const struct welford *before, const struct welford *after, double *shift);
+
 #endif

@@ -155,7 +155,9 @@ show_operators(struct page *p, const struct subject *s)
 
 		TABLE_ROW(p, t, cell_field(p, rec_text(n->first, ROW_sqlId)),
 			  cell_field(p, rec_text(n->first, ROW_id)),
-			  cell_field(p, rec_text(n->first, ROW_nodeName)),
+			  rec_text(n->first, ROW_nodeName).n
+				  ? cell_field(p, rec_text(n->first, ROW_nodeName))
+				  : cell_text("in no logged plan", TONE_FAINT),
 			  cell_field(p, rec_text(n->first, ROW_stageIds)),
 			  cell_of_row(p, n->slowest, ROW_sum),
 			  cell_field(p, n->slowest ? rec_text(n->slowest, ROW_metricName) : S("")),

@@ -99,13 +99,12 @@ input_skew(struct page *p, const struct item *stage)
 	double most = rec_number(read, ROW_max), median = rec_number(read, ROW_p50);
 
 	if (!duration || !read || most <= 0)
-		return "no input";
+		return "none";
 	if (most < INPUT_SKEW_RATIO * median)
-		return "input even";
+		return "even";
 	if (!str_eq(rec_text(read, ROW_maxTask), rec_text(duration, ROW_maxTask)))
-		return "input skewed elsewhere";
-	return median > 0 ? arena_printf(&p->arena, "input skewed %.1fx", most / median).p
-			  : "input skewed";
+		return "skewed elsewhere";
+	return median > 0 ? arena_printf(&p->arena, "skewed %.1fx", most / median).p : "skewed";
 }
 
 static double
@@ -128,12 +127,13 @@ find_skew(struct page *p, const struct subject *s, const struct item *app)
 	EACH (it, found) {
 		const struct record *row = item_row(*it, "duration");
 
-		page_note(p, TONE_WARN, "Skew",
-			  "in stage %.*s, task %.*s on %s took %s against a median of %s; %s",
-			  FMT(item_text(*it, GROUP_id)), FMT(rec_text(row, ROW_maxTask)),
-			  page_field(p, rec_text(row, ROW_maxTaskHost), 80),
-			  cell_of_row(p, row, ROW_max).text.p, cell_of_row(p, row, ROW_p50).text.p,
-			  input_skew(p, *it));
+		page_note(
+			p, TONE_WARN, "Skew",
+			"in stage %.*s, task %.*s on %s took %s against a median of %s; input: %s",
+			FMT(item_text(*it, GROUP_id)), FMT(rec_text(row, ROW_maxTask)),
+			page_field(p, rec_text(row, ROW_maxTaskHost), 80),
+			cell_of_row(p, row, ROW_max).text.p, cell_of_row(p, row, ROW_p50).text.p,
+			input_skew(p, *it));
 	}
 }
 

@@ -150,6 +150,9 @@ show_queries(struct page *p, const struct subject *s, bool in_full)
 	struct items top = items_ranked(&p->arena, s->queries, time_taken, app,
 					in_full ? SIZE_MAX : TOP_QUERIES);
 
+	/* Queries that take no time to speak of, such as CREATE VIEW, would only fill the table. */
+	while (!in_full && top.n > 1 && top.at[top.n - 1]->weight < 0.001)
+		top.n--;
 	if (!top.n)
 		return;
 	page_heading(p, "Queries that take the time");
@@ -224,23 +227,20 @@ show_skew(struct page *p, const struct subject *s)
 
 	if (!top.n)
 		return;
-	page_heading(p, "Skew of task durations");
+	page_heading(p, "Skew of task durations, and the slowest task");
 
 	struct table *t =
-		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"0 to max", 0}, {"min", COLUMN_RIGHT},
-			   {"p50", COLUMN_RIGHT}, {"p95", COLUMN_RIGHT}, {"max", COLUMN_RIGHT});
-	struct table *slowest =
-		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"slowest task", COLUMN_RIGHT},
-			   {"its host", COLUMN_ELASTIC}, {"its input", COLUMN_ELASTIC});
-
+		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"0 to max", 0},
+			   {"min", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"p50", COLUMN_RIGHT},
+			   {"p95", COLUMN_RIGHT}, {"max", COLUMN_RIGHT}, {"task", COLUMN_RIGHT},
+			   {"on host", COLUMN_ELASTIC}, {"input", COLUMN_ELASTIC});
 	EACH (it, top) {
 		const struct record *row = item_row(*it, "duration");
-		struct cell id = cell_field(p, item_text(*it, GROUP_id));
 
-		TABLE_ROW(p, t, id, cell_box(p, row), cell_of_row(p, row, ROW_min),
-			  cell_of_row(p, row, ROW_p50), cell_of_row(p, row, ROW_p95),
-			  cell_of_row(p, row, ROW_max));
-		TABLE_ROW(p, slowest, id, cell_field(p, rec_text(row, ROW_maxTask)),
+		TABLE_ROW(p, t, cell_field(p, item_text(*it, GROUP_id)), cell_box(p, row),
+			  cell_of_row(p, row, ROW_min), cell_of_row(p, row, ROW_p50),
+			  cell_of_row(p, row, ROW_p95), cell_of_row(p, row, ROW_max),
+			  cell_field(p, rec_text(row, ROW_maxTask)),
 			  cell_field(p, rec_text(row, ROW_maxTaskHost)),
 			  cell_text(input_skew(p, *it), TONE_PLAIN));
 	}

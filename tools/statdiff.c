@@ -1,0 +1,124 @@
+/* statdiff - two saved states in; records of what changed out, and a verdict for CI. */
+#include "base/cli.h"
+#include "base/io.h"
+#include "diff/changes.h"
+#include "diff/gate.h"
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const struct cli cli = {
+	.tool = "statdiff",
+	.example = "evparse LOG | accumnorm | stagestat > state.tsv; statdiff before.tsv after.tsv",
+	.help = "usage: statdiff [--fail-over METRIC[:sum|max|p95]=LIMIT]... [--by app|sql]\n"
+		"                [--allow-partial] [--catalog FILE]... BEFORE AFTER\n"
+		"Compare two of stagestat's saved states, query by query and stage by stage.\n\n"
+		"  --fail-over RULE  exit 3 past this limit, or if a query newly fails or is missing.\n"
+		"                    LIMIT is a growth (10%, +30s) or an amount not to exceed (2GiB)\n"
+		"  --by app|sql      hold the application (the default) or each query to the limits\n"
+		"  --allow-partial   judge logs that are partial\n"
+		"  --catalog FILE    more declared metrics, for the rules to name\n"
+		"  --help, --version\n\n"
+		"Example: statdiff --fail-over wallTime=10% before.tsv after.tsv | statview\n",
+	.options = (const struct option[]){{"fail-over", required_argument, NULL, 'f'},
+					   {"by", required_argument, NULL, 'b'},
+					   {"allow-partial", no_argument, NULL, 'p'},
+					   {"catalog", required_argument, NULL, 'c'},
+					   CLI_COMMON_OPTIONS},
+};
+
+/* The one application of a saved state; NULL, after saying why, if there is not just one. */
+static const struct app *
+load(struct model *m, char *path)
+{
+	char *paths[] = {path, NULL};
+	struct reader in;
+
+	reader_open(&in, paths, cli.example, NULL);
+
+	bool loaded = model_load(m, &in);
+	reader_close(&in);
+	if (loaded && m->apps.n > 1)
+		fault("%s holds %zu applications, and a comparison takes one on each side", path,
+		      m->apps.n);
+	return loaded && m->apps.n == 1 ? m->apps.at[0] : NULL;
+}
+
+static bool
+can_judge(const struct app *app)
+{
+	if (app->problems.n)
+		fault("%.*s: a partial log cannot be judged; --allow-partial judges what there is",
+		      FMT(app->name));
+	return !app->problems.n;
+}
+
+static int
+report(struct comparison *c, struct gate *gate, bool allow_partial)
+{
+	const struct app *before = c->app.groups[BEFORE]->app, *after = c->app.groups[AFTER]->app;
+	bool judged =
+		gate->rules.n && (allow_partial || can_judge(before) + can_judge(after) == SIDES);
+	struct out out = {.in_memory = true};
+
+	out_begin(&out, KIND_REPORT, after->name);
+	out_word(&out, "diff");
+	out_int(&out, 0);
+	out_end(&out);
+
+	bool passed = !judged || gate_passes(gate, c, &out);
+
+	write_changes(&out, c);
+	out_begin(&out, KIND_DONE, after->name);
+	out_fixed(&out, out.records - 1, 0);
+	out_end(&out);
+	/* The verdict must outlive a reader that leaves early, as head does. */
+	signal(SIGPIPE, SIG_IGN);
+	if (!write_all(STDOUT_FILENO, buf_str(&out.text)) && errno != EPIPE)
+		fault("cannot write to standard output: %s", strerror(errno));
+	out_free(&out);
+	return passed ? cli_finish() : EXIT_OVER_LIMIT;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct catalog catalog = {0};
+	struct comparison comparison = {0};
+	struct gate gate = {0};
+	struct model models[SIDES];
+	bool allow_partial = false;
+	int status = EXIT_FAULT;
+
+	cli_start(&cli);
+	catalog_add_builtin(&catalog);
+	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
+		if (code == 'f')
+			gate_add_rule(&gate, optarg);
+		else if (code == 'b')
+			gate.by_query = cli_choice("--by", str_of(optarg),
+						   (const char *const[]){"app", "sql", NULL});
+		else if (code == 'c')
+			catalog_add_file(&catalog, optarg);
+		else
+			allow_partial = true;
+	}
+	if (argc - optind != SIDES)
+		cli_refuse("two saved states are needed; usage: statdiff BEFORE AFTER");
+
+	const struct app *before = load(&models[BEFORE], argv[optind]),
+			 *after = load(&models[AFTER], argv[optind + 1]);
+	if (before && after && models[BEFORE].covers != models[AFTER].covers) {
+		fault("one state covers '%s' tasks and the other '%s'; make both with the same stagestat --tasks",
+		      covers_names[models[BEFORE].covers], covers_names[models[AFTER].covers]);
+	} else if (before && after && compare_runs(&comparison, before, after)) {
+		gate_resolve(&gate, &catalog, &comparison);
+		status = report(&comparison, &gate, allow_partial);
+	}
+	model_free(&models[BEFORE]);
+	model_free(&models[AFTER]);
+	arena_free(&comparison.arena);
+	arena_free(&gate.arena);
+	catalog_free(&catalog);
+	return status;
+}
