@@ -1,46 +1,139 @@
 # evstat. `make help` lists the targets.
-VERSION := $(shell sed -n 's/^\#define EVSTAT_VERSION "\(.*\)"/\1/p' lib/base/cli.h)
+VERSION := $(shell sed -n 's/^.define EVSTAT_VERSION "\(.*\)"/\1/p' lib/base/cli.h)
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra -Wconversion -Wshadow
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers
 # No fused multiply-add: a saved state must come out the same on every processor.
 OUR_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -ffp-contract=off -pthread $(WARNINGS)
-LZF_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags liblzf 2>/dev/null))
+LZF_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags liblzf 2>/dev/null))
 COMPILE = $(CC) $(OUR_CFLAGS) $(LZF_CFLAGS) $(CPPFLAGS) $(CFLAGS)
+ARCHIVE_LIBS = -larchive
 # Each program loads only the libraries that it uses.
-LIBS = -Wl,--as-needed -ljq -larchive -lzstd -llz4 -lsnappy -llzf -lz -lxxhash -lyaml -lm
+LIBS = -Wl,--as-needed -ljq $(ARCHIVE_LIBS) -lzstd -llz4 -lsnappy -llzf -lz -lxxhash -lyaml -lm
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-TOOLS := $(basename $(notdir $(wildcard tools/*.c)))
-PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
-EMBEDDED := $(wildcard catalog/*.yaml lib/view/page.css lib/view/page.js)
-OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c)) $(EMBEDDED:%=$(BUILD)/obj/%.o)
+names = $(basename $(notdir $(wildcard $1/*.c)))
+PROGRAMS := $(addprefix $(BUILD)/bin/,$(call names,tools))
+UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names,t/unit))
+EMBEDDED := $(wildcard catalog/*.yaml) lib/view/page.css lib/view/page.js
+SOURCES := $(wildcard lib/*/*.c)
 LIBRARY := $(BUILD)/libevstat.a
+SAMPLE := $(wildcard t/data/spark35-rapids-sim/*.zstd)
+FUZZ_TARGETS ?= $(call names,t/fuzz)
+FUZZ_SECONDS ?= 300
 
-.PHONY: all clean
+.PHONY: all help deps deps-dev demo check check-sanitize check-arm check-browser check-install \
+	check-spark fuzz lint bench install uninstall deb dist portable clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS) ## build the programs in build/bin
 
-$(BUILD)/obj/%.o: %.c
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+deps: ## install what the build and `make check` need
+	@tools/pack/deps
+
+deps-dev: ## install what every other target needs too
+	@tools/pack/deps dev
+
+# In `make -j deps demo`, nothing is compiled before its headers are there.
+AFTER_DEPS := $(filter deps deps-dev,$(MAKECMDGOALS))
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-$(EMBEDDED:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: %
+$(EMBEDDED:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: % | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	{ echo '#include "base/embed.h"'; echo 'static const unsigned char bytes[] = {'; \
 	  od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '};'; \
 	  echo 'const struct str embedded_$(subst .,_,$(<F)) = {(const char *)bytes, sizeof(bytes)};'; \
 	} | $(COMPILE) -x c -c -o $@ -
 
-$(LIBRARY): $(OBJECTS)
+$(LIBRARY): $(SOURCES:%.c=$(BUILD)/obj/%.o) $(EMBEDDED:%=$(BUILD)/obj/%.o)
 	rm -f $@
 	$(AR) qcs $@ $^
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
+
+$(BUILD)/unit/%: $(BUILD)/obj/t/unit/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/fuzz/%: $(BUILD)/obj/t/fuzz/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer
+
+demo: all ## show the GPU table and the summary of a sample log
+	@echo 'The sample log is from Spark, but its GPU values are simulated: no GPU ran.'; echo
+	@cd $(BUILD)/bin && ./evparse "$(CURDIR)/$(SAMPLE)" | ./accumnorm | ./stagestat | \
+		./rollup --by app --family gpu,perfio | \
+		./csvfmt --pretty --columns metricName,sampleCount,sum,min,p50,p95,max
+	@echo; $(BUILD)/bin/evstat $(SAMPLE)
+
+check: all $(UNIT_TESTS) ## run the tests
+	@t/run $(BUILD) t/*.bats
+
+check-sanitize: ## run them under ASan and UBSan
+	@SANITIZED=1 $(MAKE) --no-print-directory BUILD=build/sanitize CFLAGS='$(SANITIZE)' check
+
+ARM_SOURCES = $(wildcard lib/base/*.c lib/stat/*.c lib/record/*.c lib/json/*.c) \
+	lib/stage/state.c lib/stage/registry.c lib/catalog/metric.c
+ARM_TESTS = $(addprefix build/arm/,arithmetic scanners statistics)
+
+build/arm/%: t/unit/%.c $(ARM_SOURCES) $(wildcard lib/*/*.h t/unit/*.h)
+	@mkdir -p $(@D)
+	aarch64-linux-gnu-gcc $(OUR_CFLAGS) -Werror -O2 -static -idirafter /usr/include -o $@ $< $(ARM_SOURCES) -lm
+
+check-arm: $(ARM_TESTS) ## run the unit tests for aarch64, under qemu-user
+	for test in $^; do qemu-aarch64 $$test || exit; done
+
+check-browser: all ## try the web page in headless Chromium
+	@t/run $(BUILD) t/system/browser.bats
+
+check-install: ## try the .deb, the archives and `make install`, away from the checkout
+	@t/run $(BUILD) t/system/install.bats
+
+check-spark: all portable ## run the cluster program on a local Spark cluster
+	@t/run $(BUILD) t/system/spark.bats
+
+fuzz: all ## fuzz each parser for FUZZ_SECONDS
+	$(MAKE) --no-print-directory BUILD=build/fuzzing CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \
+		$(FUZZ_TARGETS:%=build/fuzzing/fuzz/%)
+	t/fuzz/run build/fuzzing $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+lint: ## run the linters and type checkers
+	t/lint $(OUR_CFLAGS) $(LZF_CFLAGS)
+
+bench: all ## time the pipeline on simulated logs, beside DuckDB if it is installed
+	python3 t/bench/bench.py $(BUILD)
+
+install: all ## install under DESTDIR and PREFIX
+	@tools/pack/install install "$(BUILD)" "$(DESTDIR)" "$(PREFIX)"
+
+uninstall: ## remove what `make install` put there
+	@tools/pack/install uninstall "$(BUILD)" "$(DESTDIR)" "$(PREFIX)"
+
+deb: all ## build a Debian package in build/
+	tools/pack/deb "$(BUILD)" $(VERSION)
+
+dist: ## build a source tarball in build/
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/evstat-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+		--transform 's,^,evstat-$(VERSION)/,' Makefile README.md tools lib catalog man t .ci \
+		.clang-format .clang-tidy .flake8 .gitignore
+
+# libarchive is linked statically here, which leaves out its XML formats and their 30 MB of ICU.
+portable: ## build the relocatable archive for executors in build/
+	$(MAKE) --no-print-directory BUILD=build/portable ARCHIVE_LIBS='-l:libarchive.a -lnettle -llzma -lbz2' \
+		LDFLAGS='$(LDFLAGS) -s -Wl,--disable-new-dtags,-rpath,\$$$$ORIGIN/../lib' all
+	tools/pack/portable build/portable build/evstat-$(VERSION)-$$(uname -m).tar.gz
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

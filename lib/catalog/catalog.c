@@ -142,9 +142,9 @@ read_entry(struct load *l, const struct yaml *node, bool builtin)
 	m->name = escaped(&c->arena, name->text);
 
 	const struct entry *own = catalog_task_metric(c, m->name);
-	m->source = (enum source)choice(l, node, "source",
-					(const char *const[]){"accumulable", "taskModel", NULL},
-					own != NULL);
+	m->source = (enum metric_source)choice(
+		l, node, "source", (const char *const[]){"accumulable", "taskModel", NULL},
+		own != NULL);
 	own = m->source == SOURCE_TASK ? own : NULL;
 
 	struct metric undeclared;
@@ -211,6 +211,16 @@ void
 catalog_add_builtin(struct catalog *c)
 {
 	add_or_die(c, "catalog/metrics.yaml", embedded_metrics_yaml);
+}
+
+const struct catalog *
+catalog_builtin(void)
+{
+	static struct catalog builtin;
+
+	if (!builtin.entries.n)
+		catalog_add_builtin(&builtin);
+	return &builtin;
 }
 
 void

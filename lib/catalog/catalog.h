@@ -26,6 +26,9 @@ void catalog_add_builtin(struct catalog *c);
 void catalog_add_file(struct catalog *c, const char *path);
 void catalog_free(struct catalog *c);
 
+/* The built-in catalog alone, read when it is first asked for. */
+const struct catalog *catalog_builtin(void);
+
 /* A task metric's entry, or NULL. */
 const struct entry *catalog_task_metric(const struct catalog *c, struct str name);
 

@@ -7,7 +7,7 @@ enum unit { UNIT_COUNT, UNIT_MS, UNIT_NS, UNIT_BYTES, UNIT_UNKNOWN };
 enum family { FAMILY_GPU, FAMILY_PERFIO, FAMILY_SPARK, FAMILY_USER };
 /* AGGREGATE_NONE is for plan metrics, such as averages, that have no meaningful total. */
 enum aggregation { AGGREGATE_SUM, AGGREGATE_MAX, AGGREGATE_NONE };
-enum source { SOURCE_ACCUMULABLE, SOURCE_TASK, SOURCE_DEFINE };
+enum metric_source { SOURCE_ACCUMULABLE, SOURCE_TASK, SOURCE_DEFINE };
 
 /* NULL-terminated, in the order of the enumerators. */
 extern const char *const unit_names[], *const family_names[], *const aggregation_names[],
@@ -19,7 +19,7 @@ enum { MOST_PLACES = 9 };
 struct metric {
 	struct str name;
 	struct str type; /* a plan's metricType; "sql" if none is known yet; empty outside plans */
-	enum source source;
+	enum metric_source source;
 	enum unit unit;
 	unsigned places; /* the scale is 10^places */
 	enum family family;

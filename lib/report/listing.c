@@ -200,8 +200,7 @@ remark_on_kinds(struct listing *l)
 
 /* A cell of the aligned table, in human units where its column has one. */
 static struct cell
-pretty_cell(struct page *p, const struct catalog *catalog, const struct record *rec,
-	    const struct listed *c)
+pretty_cell(struct page *p, const struct record *rec, const struct listed *c)
 {
 	static const char *const in_unit[] = {
 		"sum",      "max",       "avg",      "min",       "stddev",   "p50",
@@ -221,7 +220,7 @@ pretty_cell(struct page *p, const struct catalog *catalog, const struct record *
 		return cell_amount(p, rec_number(rec, c->field), S("ms"));
 
 	const struct entry *e =
-		rec->kind == KIND_TASK ? catalog_task_metric(catalog, c->name) : NULL;
+		rec->kind == KIND_TASK ? catalog_task_metric(catalog_builtin(), c->name) : NULL;
 	if (!e)
 		return cell_field(p, text);
 	return cell_amount(p, rec_number(rec, c->field) / (e->metric.unit == UNIT_NS ? 1e6 : 1),
@@ -248,11 +247,10 @@ static void
 put_pretty(struct listing *l)
 {
 	struct page page = {0};
-	struct catalog catalog = {0};
+
 	struct table *t = page_table(&page);
 	VEC(const struct listed *) shown = {0};
 
-	catalog_add_builtin(&catalog);
 	EACH (c, l->columns) {
 		if (says_something(l, c)) {
 			PUSH(&l->arena, shown, c);
@@ -262,9 +260,9 @@ put_pretty(struct listing *l)
 	}
 	EACH (rec, l->held)
 		EACH (c, shown)
-			table_add(&page, t, pretty_cell(&page, &catalog, *rec, *c));
+			table_add(&page, t, pretty_cell(&page, *rec, *c));
 	render_text(&l->out.text, &page, &(struct terminal){.width = SIZE_MAX});
-	catalog_free(&catalog);
+
 	arena_free(&page.arena);
 }
 

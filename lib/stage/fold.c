@@ -6,7 +6,7 @@
 struct folder {
 	struct reader *in;
 	struct fold_options options;
-	struct catalog catalog;
+
 	struct attempts attempts;
 	struct out ends; /* held back until the states that they vouch for are written */
 	struct buf scratch, why;
@@ -109,7 +109,7 @@ describe_task_metrics(struct folder *f, struct live_app *app, struct str declare
 		const char *name = i < TASK_METRIC_COUNT
 					   ? kinds[KIND_TASK].columns[FIRST_TASK_METRIC + i].name
 					   : derived[i - TASK_METRIC_COUNT];
-		struct metric m = catalog_task_metric(&f->catalog, str_of(name))->metric;
+		struct metric m = catalog_task_metric(catalog_builtin(), str_of(name))->metric;
 
 		for (struct str rest = declared; rest.n;) {
 			struct str meaning = str_take(&rest, ';');
@@ -374,13 +374,13 @@ fold(struct reader *in, struct fold_options options)
 	f->no_text = state_intern(&f->saved, S(""));
 	if (options.covers_given)
 		covers_agree(&f->saved, options.covers);
-	catalog_add_builtin(&f->catalog);
+
 	while (reader_next(in, &rec))
 		fold_record(f, &rec);
 	attempts_close(&f->attempts, in->fatal ? NULL : in->out, f->saved.covers);
 	if (!in->fatal)
 		buf_add(&in->out->text, buf_str(&f->ends.text));
-	catalog_free(&f->catalog);
+
 	out_free(&f->ends);
 	buf_free(&f->scratch);
 	buf_free(&f->why);

@@ -21,7 +21,7 @@ registry_of_text(struct arena *a, struct registry *r, struct str text, struct bu
 			BRIEF(k->m.name), BRIEF(rest));
 		return NULL;
 	}
-	k->m.source = (enum source)source;
+	k->m.source = (enum metric_source)source;
 	k->key = str_span(k->m.name.p, rest.p);
 	k->meaning = str_span(rest.p - 1, rest.p + rest.n);
 

@@ -1,6 +1,8 @@
 #include "stat/units.h"
 #include <math.h>
 
+enum { FRACTION_PLACES = 9 };
+
 struct multiple {
 	const char *unit, *suffix;
 	int64_t size;
@@ -91,9 +93,10 @@ parse_amount(struct str text, struct str unit, unsigned places, int128 *value)
 		!suffix.n ? 1
 			  : size_of(suffix, unit, multiples, COUNT(multiples)) +
 				    size_of(suffix, unit, other_multiples, COUNT(other_multiples));
-	if (!size || fixed_parse(number, places, value) > FIXED_ROUNDED ||
+	/* The number keeps its fraction until it has been multiplied: 1.5GiB is not 2GiB. */
+	if (!size || fixed_parse(number, places + FRACTION_PLACES, value) > FIXED_ROUNDED ||
 	    *value > power_of_ten(37) / size)
 		return false;
-	*value *= size;
+	*value = *value * size / power_of_ten(FRACTION_PLACES);
 	return true;
 }

@@ -7,8 +7,8 @@
 void put_human(struct buf *to, double value, struct str unit);
 
 /*
- * Reads an amount such as "2GiB", "90s" or "12" into units of 10^-places of `unit`. False if
- * it is no number, or its suffix is not one of that unit's.
+ * Reads an amount such as "2GiB", "90s" or "12" into units of 10^-places of `unit`, rounded down.
+ * False if it is no number, or its suffix is not one of that unit's.
  */
 bool parse_amount(struct str text, struct str unit, unsigned places, int128 *value);
 

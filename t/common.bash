@@ -1,0 +1,84 @@
+# What the bats files share. Each test runs in a folder of its own, with our tools first on PATH.
+# shellcheck shell=bash disable=SC2034
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+DATA=$ROOT/t/data
+HARD=$DATA/hard-cases/log
+SIM=$DATA/spark35-rapids-sim/local-1798198626018.zstd
+FAILURES=$DATA/spark35-failures/local-1798198617524.zstd
+ROLLING=$DATA/spark35-rolling/eventlog_v2_local-1798198636838
+BIN=${EVSTAT_BUILD:-$ROOT/build}/bin
+TAB=$'\t'
+status='' output='' stderr=''
+
+setup() {
+	set -o pipefail
+	PATH=$BIN:$PATH
+	unset COLUMNS NO_COLOR
+	# A sanitizer's finding must not pass for our own exit status 1.
+	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+helper() { python3 "$ROOT/t/helpers/$1.py" "${@:2}"; }
+simulate() { python3 "$ROOT/t/bench/simulate.py" "$@"; }
+log_of() { find "$DATA/$1" -mindepth 1 -maxdepth 1 \( -name 'local-*' -o -name 'app-*' -o -name 'eventlog*' -o -name log \); }
+
+states() { evparse "$@" | accumnorm | stagestat; }
+# tables DIR: states on stdin to report files
+tables() { rollup --by all | csvfmt --outdir "$1"; }
+report() { states "${@:2}" | tables "$1"; }
+# cells COLUMN,...: rows on stdin to CSV lines without the header
+cells() { csvfmt --columns "$@" | tail -n +2; }
+
+# try 'PIPELINE': runs it under pipefail, and keeps $status, $output and $stderr
+try() {
+	status=0
+	(eval "$1") >stdout.txt 2>stderr.txt || status=$?
+	output=$(cat stdout.txt) stderr=$(cat stderr.txt)
+}
+
+equal() {
+	[[ $1 == "$2" ]] || { printf 'got:\n%s\nexpected:\n%s\n' "$1" "$2" && false; }
+}
+
+contains() {
+	local part
+	for part in "${@:2}"; do
+		[[ $1 == *"$part"* ]] || { printf 'no "%s" in:\n%s\n' "$part" "$1" && return 1; }
+	done
+}
+
+lacks() {
+	[[ $1 != *"$2"* ]] || { printf '"%s" is in:\n%s\n' "$2" "$1" && false; }
+}
+
+# ends STATUS 'PIPELINE' [MESSAGE...]: with no message, stderr must be empty
+ends() {
+	try "$2"
+	equal "exit $status" "exit $1" || { echo "$stderr" && return 1; }
+	if (($# > 2)); then contains "$stderr" "${@:3}"; else equal "$stderr" ""; fi
+}
+
+# same_tables EXPECTED_DIR OUT_DIR: the one application in OUT_DIR has those tables
+same_tables() { helper tables "$1" "$2"/*/; }
+
+# Small logs. log_with wraps the events on stdin in a whole application, one job of stages 0 to 9.
+log_with() {
+	echo '{"Event":"SparkListenerApplicationStart","App ID":"'"${1:-app}"'","Timestamp":0}'
+	echo '{"Event":"SparkListenerJobStart","Job ID":0,"Stage IDs":[0,1,2,3,4,5,6,7,8,9]}'
+	cat
+	echo '{"Event":"SparkListenerApplicationEnd","Timestamp":100000}'
+}
+
+# task ID MS [ACCUMULABLES]; $STAGE, $HOST, $REASON, $INFO and $METRICS change the rest
+task() {
+	printf '{"Event":"SparkListenerTaskEnd","Stage ID":%d,"Task End Reason":{"Reason":"%s"},' "${STAGE:-0}" "${REASON:-Success}"
+	printf '"Task Info":{"Task ID":%d,"Launch Time":1,"Finish Time":%d,"Executor ID":"%s","Host":"%s",%s' \
+		"$1" $(($2 + 1)) "${HOST:-h}" "${HOST:-h}" "${INFO:-}"
+	printf '"Accumulables":[%s]},"Task Metrics":{%s}}\n' "${3:-}" "${METRICS:-}"
+}
+
+# update ID NAME TEXT [MORE_MEMBERS]
+update() { printf '{"ID":%d,"Name":"%s","Update":"%s","Value":"0"%s}' "$1" "$2" "$3" "${4:-}"; }

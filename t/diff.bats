@@ -1,0 +1,73 @@
+#!/usr/bin/env bats
+load common
+
+# query ID NAME MS [ERROR]: one stage of three tasks, of MS - 10, MS and MS + 10
+query() {
+	local sql='{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecution' step
+	echo "${sql}Start\",\"executionId\":$1,\"description\":\"$2\",\"time\":0,\"modifiedConfigs\":{${CONFIG:-}}}"
+	echo "{\"Event\":\"SparkListenerJobStart\",\"Job ID\":$(($1 + 1)),\"Stage IDs\":[$1],\"Properties\":{\"spark.sql.execution.id\":\"$1\"}}"
+	for step in 0 1 2; do STAGE=$1 task $((3 * $1 + step)) $(($3 + 10 * step - 10)) "${UPDATES:-}"; done
+	echo "${sql}End\",\"executionId\":$1,\"time\":$3,\"errorMessage\":\"${4:-}\"}"
+}
+
+save() { log_with "$1" | states >"$1"; }
+
+@test "queries pair by description and order, and rank by time gained or lost" {
+	{ query 0 load 100 && query 1 join 1000 && query 2 load 200 && query 3 old 50; } | save a
+	{ query 4 new 50 && query 5 load 130 && query 6 load 200 && CONFIG='"spark.sql.shuffle.partitions":"8"' query 7 join 600; } | save b
+	statdiff a b >changes
+	equal "$(cells level,beforeId,afterId,metricName,before,after,change,percent,shift <changes | grep ^sql)" \
+		"sql,1,7,wallTime,1000,600,-400,-40,
+sql,1,7,duration,3000,1800,-1200,-40,-40
+sql,0,5,wallTime,100,130,30,30,
+sql,0,5,duration,300,390,90,30,3
+sql,2,6,wallTime,200,200,0,0,
+sql,2,6,duration,600,600,0,0,0"
+	contains "$(cells level,beforeId,afterId --kind pair <changes)" stage,1,7 $'sql,3,\n' sql,,4
+	contains "$(statview changes)" "Gone       query 3 (old)" "New        query 4 (new)" "spark.sql.shuffle.partitions: (not set) > 8"
+}
+
+@test "a log against itself shows no change, and two runs of one job pair throughout" {
+	contains "$(evstat diff --fail-over wallTime=0% "$FAILURES" "$FAILURES")" "no change" "0 left unpaired"
+	evstat diff "$(log_of spark35-sql-lz4)" "$(log_of spark35-sql-lzf)" >shown
+	contains "$(cat shown)" "0 left unpaired"
+	lacks "$(cat shown)" "no change"
+}
+
+@test "the gate holds growths and amounts, at their exact edges" {
+	{ query 0 q 1000 && query 1 r 1000; } | save a
+	{ UPDATES=$(update 1 gpuMaxTaskFootprint 2147483648) query 0 q 1200 && query 1 r 1000; } | save b
+	for rule in duration=10% duration=+600ms duration:max=1.21s gpuMaxTaskFootprint:p95=2GiB gpuRetryCount=0 wallTime=0% "wallTime=20% --by sql"; do
+		ends 0 "statdiff --fail-over $rule a b"
+	done
+	for rule in duration=9.99% duration=+599ms duration:max=1209 gpuMaxTaskFootprint=2GB gpuMaxTaskFootprint=500% "wallTime=19% --by sql"; do
+		ends 3 "statdiff --fail-over gpuTime=1% --fail-over $rule a b" "past the limit ${rule% --*}"
+	done
+	ends 3 "evstat diff --fail-over duration=1% a b" "past the limit"
+}
+
+@test "a query that newly fails or is missing fails the gate, however fast" {
+	{ query 0 q 1000 && query 1 r 1000; } | save a
+	{ query 0 q 100 && query 1 r 100 boom; } | save failing
+	query 0 q 100 | save short
+	ends 3 "statdiff --fail-over wallTime=10% a failing" "query 1 (r) newly fails"
+	ends 3 "statdiff --fail-over wallTime=10% a short" "query 1 (r) is missing"
+	ends 0 "statdiff --fail-over wallTime=10% failing failing"
+	ends 0 "statdiff a short"
+}
+
+@test "a bad rule is wrong usage" {
+	query 0 q 1000 | save a
+	ends 2 "statdiff --fail-over gpuTyme=1% a a" gpuTyme
+	ends 2 "statdiff --fail-over duration=2GiB a a" "measured in ms"
+	ends 2 "statdiff --fail-over gpuMaxTaskFootprint:sum=1% a a" "has no sum"
+	ends 2 "statdiff --fail-over duration a a" "METRIC["
+	ends 2 "evstat diff --fail-over gpuTyme=1% a a" gpuTyme
+}
+
+@test "a partial log cannot be judged unless that is allowed" {
+	head -n -1 "$HARD" >partial
+	ends 1 "evstat diff --fail-over duration=1% '$HARD' partial" "cannot be judged"
+	ends 0 "evstat diff --fail-over duration=1% --allow-partial '$HARD' partial" "no ApplicationEnd"
+	ends 1 "evstat diff --fail-over duration=1% --allow-partial '$HARD' missing" "missing: No such file"
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env bats
+load common
+
+@test "--where keeps the tasks that jq would, and sums only their samples" {
+	ends 0 "states --where '.[\"Stage ID\"] == 2' '$HARD' | rollup --by app --metric gpuTime | cells numTasks,sum"
+	equal "$output" 2,30
+}
+
+@test "--define makes a metric of any field, as jq itself adds it up" {
+	path='.["Task Metrics"]["Shuffle Read Metrics"]["Total Records Read"]'
+	echo 'metrics: [{name: recordsIn, source: taskModel, unit: bytes, aggregation: sum}]' >own.yaml
+	expected=$(zstd -dc "$FAILURES" | jq -rs "map(select(.Event == \"SparkListenerTaskEnd\") | $path | values) | \"bytes,\(add),\(length)\"")
+	equal "$(evparse --define "recordsIn=$path" "$FAILURES" | accumnorm --catalog own.yaml | stagestat |
+		rollup --by app --metric recordsIn | cells unit,sum,sampleCount)" "$expected"
+}
+
+@test "null is no sample, and a result past 2^53 is refused" {
+	ends 0 "states --define x=null '$HARD' | rollup --metric x | cells sum"
+	equal "$output" ""
+	ends 0 "evparse --define x=9007199254740991 '$HARD' | grep -c 'x..9007199254740991$'"
+	ends 1 "evparse --define x=9007199254740993 '$HARD'" "log:6: --define x" "past 2^53" "33 tasks"
+	lacks "$output" 900719925
+}
+
+@test "a bad jq program is wrong usage, and one that fails on a task is a fault" {
+	ends 2 "evparse --where '.[' '$HARD'" "bad jq program"
+	ends 2 "evparse --where 'import \"none\" as n; .' '$HARD'" "bad jq program"
+	ends 2 "evparse --define nothing '$HARD'" "NAME=JQ"
+	ends 2 "evparse --define duration=1 '$HARD'" "another name"
+	ends 1 "evparse --where '.Event + 1' '$HARD'" "log:6: --where: jq:"
+	ends 1 "evparse --define 'x=1,2' '$HARD'" "several results"
+}

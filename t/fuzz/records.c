@@ -1,0 +1,104 @@
+/* Any text as records, through every tool that reads them, each fed by the one before. */
+#include "catalog/normalise.h"
+#include "diff/changes.h"
+#include "fuzz.h"
+#include "report/listing.h"
+#include "rollup/rows.h"
+#include "stage/fold.h"
+#include "view/subject.h"
+
+static struct buf
+accumnorm(struct str text)
+{
+
+	struct out out = {.in_memory = true};
+	struct reader in;
+
+	reader_open_memory(&in, text, "", &out);
+	normalise(catalog_builtin(), &in);
+	reader_close(&in);
+	return out.text;
+}
+
+static struct buf
+stagestat(struct str text)
+{
+	struct out out = {.in_memory = true};
+	struct reader in;
+
+	reader_open_memory(&in, text, "", &out);
+	fold(&in, (struct fold_options){.per_executor = text.n % 2});
+	reader_close(&in);
+	return out.text;
+}
+
+static void
+statdiff(const struct model *m, struct out *out)
+{
+	struct comparison c;
+
+	if (compare_runs(&c, m->apps.at[0], m->apps.at[m->apps.n - 1]))
+		write_changes(out, &c);
+	arena_free(&c.arena);
+}
+
+static struct buf
+rollup(struct str text)
+{
+	struct out out = {.in_memory = true}, changes = {.in_memory = true};
+	struct reader in;
+	struct model m;
+
+	reader_open_memory(&in, text, "", NULL);
+	if (model_load(&m, &in)) {
+		write_report(&m,
+			     &(struct request){.levels = m.apps.at[0]->pooled
+								 ? ALL_LEVELS
+								 : (1U << LEVEL_COUNT) - 1},
+			     &out);
+		statdiff(&m, &changes);
+	}
+	reader_close(&in);
+	model_free(&m);
+	out_free(&changes);
+	return out.text;
+}
+
+static void
+show(struct str text)
+{
+	struct subjects subjects = {0};
+	struct page page = {0};
+	struct buf shown = {0};
+	struct reader in;
+
+	reader_open_memory(&in, text, "", NULL);
+	if (subjects_read(&subjects, &in, true))
+		EACH (s, subjects.all)
+			((*s)->is_diff ? show_diff : show_summary)(&page, *s, text.n % 2);
+	reader_close(&in);
+	render_html(&shown, &page);
+	render_text(&shown, &page, &(struct terminal){.width = 20 + text.n % 100});
+	REQUIRE(!str_has(buf_str(&shown), "\033"));
+	reader_open_memory(&in, text, "", NULL);
+	write_listing(&in, &(struct listing_options){.style = (enum listing_style)(text.n % 3)});
+	reader_close(&in);
+	buf_free(&shown);
+	arena_free(&page.arena);
+	arena_free(&subjects.arena);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct str text = {(const char *)data, size};
+	struct buf samples = with_both_scanners(accumnorm, text),
+		   states = with_both_scanners(stagestat, buf_str(&samples));
+	struct buf rows = rollup(buf_str(&states));
+
+	show(rows.n ? buf_str(&rows) : text);
+	buf_free(&samples);
+	buf_free(&states);
+	buf_free(&rows);
+	return 0;
+}

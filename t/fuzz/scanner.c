@@ -1,0 +1,37 @@
+/* Any bytes as a log: both scanners must write the same records, and every record must be sound. */
+#include "fuzz.h"
+#include "record/reader.h"
+#include "spark/reading.h"
+
+static struct buf
+parse(struct str bytes)
+{
+	struct spark_log *log = calloc(1, sizeof(*log));
+	struct logfile file = {.name = S("fuzz"), .fallback = S("fuzz"), .part = NONE};
+	struct trouble trouble = {0};
+	struct memory_source from = memory_source(bytes, SIZE_MAX, &trouble);
+
+	log_init(log);
+	log->out.in_memory = true;
+	read_log_part(log, &file, &from.source, &(struct identity){0});
+	log_finish(log);
+
+	struct buf records = log->out.text;
+	free(log);
+	return records;
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct buf records = with_both_scanners(parse, (struct str){(const char *)data, size});
+	struct reader in;
+	struct record rec;
+
+	reader_open_memory(&in, buf_str(&records), "", NULL);
+	while (reader_next_sound(&in, &rec))
+		REQUIRE(rec.kind != KIND_UNKNOWN && rec.fields == kinds[rec.kind].fields);
+	REQUIRE(reader_close(&in));
+	buf_free(&records);
+	return 0;
+}
