@@ -10,7 +10,7 @@ query() {
 	echo "${sql}End\",\"executionId\":$1,\"time\":$3,\"errorMessage\":\"${4:-}\"}"
 }
 
-save() { log_with "$1" | states >"$1"; }
+save() { log_with "$1" | states >saved && mv saved "$1"; }
 
 @test "queries pair by description and order, and rank by time gained or lost" {
 	{ query 0 load 100 && query 1 join 1000 && query 2 load 200 && query 3 old 50; } | save a

@@ -77,10 +77,10 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 
 @test "the records page lists every kind with its columns" {
 	page=$(tr '\n' ' ' <"$ROOT/man/evstat-records.5")
-	evparse "$SIM" | tee 1 | accumnorm | tee 2 | stagestat | tee 3 | rollup --by all >4
+	evparse "$SIM" | tee raw | accumnorm | tee samples | stagestat | tee state | rollup --by all >rows
 	states "$FAILURES" >other
-	statdiff --fail-over wallTime=1 3 other >5 2>/dev/null || [ $? = 3 ]
+	statdiff --fail-over wallTime=1 state other >changes 2>/dev/null || [ $? = 3 ]
 	while read -r -a header; do
 		contains "$page" ".It Sy ${header[0]#\#} " "${header[@]:2}"
-	done < <(grep -h '^#' 1 2 3 4 5 | sort -u)
+	done < <(grep -h '^#' raw samples state rows changes | sort -u)
 }

@@ -129,6 +129,8 @@ roll() {
 	jq -s . "$HARD" >array
 	echo '25/01/01 10:00:00 INFO SparkContext: Running Spark version 3.5.5' >driver
 	touch empty
+	tr '\n' '\r' <"$HARD" >returns
+	ends 1 "evparse returns" "bare return"
 	ends 1 "evparse pretty" "jq -c . FILE"
 	ends 1 "evparse array" "jq -c '.[]'"
 	ends 1 "evparse driver" spark.eventLog.enabled

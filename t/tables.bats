@@ -85,7 +85,7 @@ load common
 }
 
 @test "awkward names are quoted, guarded against formulas, and kept in JSON" {
-	task 1 5 "$(update 1 '=1+1' 1),$(update 2 'a,\"b\"\n\uD83D\uDE80\\' -2)" | log_with >log
+	task 1 5 "$(update 1 '=1+1' 1),$(update 2 'a,\"b\"\n\uD83D\uDE80\u005c' -2)" | log_with >log
 	states log | rollup --family user >rows
 	equal "$(cells metricName,sum <rows)" $'\'=1+1,1\n"a,""b""\n🚀\\",-2'
 	equal "$(cells metricName --raw-text <rows | head -n 1)" =1+1

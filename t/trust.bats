@@ -33,7 +33,7 @@ load common
 	block=$(grep -aob LZ4Block log.lz4 | sed -n 6p | cut -d: -f1)
 	printf '\1\2' | dd of=log.lz4 bs=1 seek=$((block + 17)) conv=notrunc status=none
 	ends 1 "report out log.lz4" "byte $block" checksum partial
-	lacks "$stderr" ApplicationEnd
+	lacks "$(cat stderr.txt)" ApplicationEnd
 	{ gzip <"$HARD" | head -c -8 && printf 'badcrc!!'; } >log.gz
 	ends 1 "report out log.gz" "damaged gzip" partial
 	{ zstd <"$HARD" | head -c -4 && printf 'bad!'; } >log.zst
@@ -71,17 +71,17 @@ load common
 @test "records that stop at any line, even between two logs, are an error" {
 	task 1 5 | log_with one >a
 	task 1 5 | log_with two >b
-	evparse a b | tee 1 | accumnorm | stagestat | tee 2 | rollup --by all >3
+	evparse a b | tee step1 | accumnorm | stagestat | tee step2 | rollup --by all >step3
 	rest=("" "accumnorm | stagestat | tables out" "tables out" "csvfmt --outdir out")
 	for step in 1 2 3; do
-		for ((n = 0; n < $(wc -l <$step); n++)); do
-			try "head -n $n $step | ${rest[step]}"
+		for ((n = 0; n < $(wc -l <step$step); n++)); do
+			try "head -n $n step$step | ${rest[step]}"
 			equal "step $step line $n: $status" "step $step line $n: 1"
 		done
 	done
 	[ ! -e out ]
-	ends 1 "head -c -3 2 | rollup" "no newline"
-	ends 1 "head -n 9 3 | csvfmt" "never end"
+	ends 1 "head -c -3 step2 | rollup" "no newline"
+	ends 1 "head -n 9 step3 | csvfmt" "never end"
 }
 
 @test "kill -9 of any tool fails the pipeline's end, and leaves the earlier report" {
@@ -108,14 +108,14 @@ load common
 }
 
 @test "a full disk is an error, and a closed pipe is not remarked on" {
-	evparse "$SIM" | tee 1 | accumnorm | tee 2 | stagestat | tee 3 | rollup --by all >4
-	for command in "evparse '$SIM'" "accumnorm 1" "stagestat 2" "rollup 3" "csvfmt 4" "statview 4" "statdiff 3 3"; do
+	evparse "$SIM" | tee raw | accumnorm | tee samples | stagestat | tee state | rollup --by all >rows
+	for command in "evparse '$SIM'" "accumnorm raw" "stagestat samples" "rollup state" "csvfmt rows" "statview rows" "statdiff state state"; do
 		ends 1 "$command >/dev/full" "No space left"
 		ends 0 "set +o pipefail; trap '' PIPE; $command | true"
 	done
-	csvfmt --outdir out 4
+	csvfmt --outdir out rows
 	cp -r out before
-	ends 1 "ulimit -f 8; csvfmt --raw-text --outdir out 4" "cannot write"
+	ends 1 "ulimit -f 8; csvfmt --raw-text --outdir out rows" "cannot write"
 	diff -r before out
 }
 

@@ -156,7 +156,9 @@ read_entry(struct load *l, const struct yaml *node, bool builtin)
 	m->aggregation = (enum aggregation)choice(l, node, "aggregation",
 						  (const char *const[]){"sum", "max", NULL}, -1);
 	choice(l, node, "includeInDiagnostics",
-	       (const char *const[]){"true", "false", "True", "False", "yes", "no", NULL}, 0);
+	       (const char *const[]){"true", "false", "True", "False", "TRUE", "FALSE", "yes", "no",
+				     NULL},
+	       0);
 	read_scale(l, node, m);
 	if (own)
 		keep_task_unit(l, node, m, &own->metric);

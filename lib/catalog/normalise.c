@@ -137,7 +137,7 @@ convert_predicted(struct normaliser *n)
 		    room - to < (ptrdiff_t)(length + meaning.n))
 			break;
 		copy_predicted(to, line, length);
-		memcpy(to, "sample", strlen("sample"));
+		memcpy(to, "sample\t", sizeof("sample"));
 		to = copy_predicted(to + length, meaning.p, meaning.n);
 		line += length + 1;
 		last = g;

@@ -73,17 +73,17 @@ reader_misplaced(struct reader *r, const struct record *rec, enum writer wanted)
 	static const char *const tools[] = {"evparse", "accumnorm", "stagestat", "rollup",
 					    "statdiff"};
 	enum writer writer = rec->kind == KIND_TASK ? BY_ACCUMNORM : kinds[rec->kind].writer;
-	struct str kind = kinds[rec->kind].name;
+	const char *kind = kinds[rec->kind].name.p;
 	struct buf missing = {0};
 
-	for (enum writer w = writer + 1; w <= wanted; w++)
+	for (enum writer w = writer + 1; w <= wanted && w < COUNT(tools); w++)
 		buf_printf(&missing, "%s%s", missing.n ? " | " : "", tools[w]);
 	if (missing.n)
-		reader_fatal(r, "'%.*s' records have not been through %s; use: %s", FMT(kind),
+		reader_fatal(r, "'%s' records have not been through %s; use: %s", kind,
 			     buf_cstr(&missing), r->usage);
 	else
-		reader_fatal(r, "'%.*s' records come from later in the pipeline; use: %s",
-			     FMT(kind), r->usage);
+		reader_fatal(r, "'%s' records come from later in the pipeline; use: %s", kind,
+			     r->usage);
 	buf_free(&missing);
 }
 

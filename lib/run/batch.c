@@ -80,7 +80,7 @@ find_logs(struct batch *b, struct words paths)
 	}
 	logfiles_arrange(&found);
 	EACH (f, found.files) {
-		if (f->leader)
+		if (f->leader || !b->logs.n)
 			PUSH(b->arena, b->logs, no_words);
 		PUSH(b->arena, b->logs.at[b->logs.n - 1], arena_str(b->arena, f->path).p);
 	}

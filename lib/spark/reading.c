@@ -46,6 +46,8 @@ diagnose(struct str head)
 		return "it is pretty-printed JSON, and a log has one event a line; convert it with: jq -c . FILE";
 	if (str_starts(text, "#begin\t") || str_starts(text, "begin\t"))
 		return "it holds evstat's own records; give it to the next tool in the pipeline";
+	if (str_has(text, "}\r{") && !str_has(text, "\n"))
+		return "its lines end in a bare return; convert it with: tr '\\r' '\\n' < FILE";
 	if (str_has(text, "\"Event\""))
 		return NULL;
 	if (text.n && memchr(text.p, '\0', text.n))

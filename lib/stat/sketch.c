@@ -42,7 +42,7 @@ static void
 start_buckets(struct sketch *s, struct arena *a)
 {
 	if (!s->pages)
-		s->pages = NEW_ARRAY(a, int64_t *, 2 * SKETCH_SIDE_PAGES);
+		s->pages = NEW_ARRAY(a, int64_t *, (size_t)2 * SKETCH_SIDE_PAGES);
 	for (int64_t i = 0; s->count <= SKETCH_EXACT && i < s->count; i++)
 		count_in_bucket(s, a, s->exact[i], 1);
 }
