@@ -23,13 +23,14 @@ rec_flaw(const struct record *r)
 {
 	const struct kind_info *kind = &kinds[r->kind];
 
-	for (unsigned i = 2; i < kind->fields; i++) {
+	for (uint64_t left = kind->numeric; left; left &= left - 1) {
+		unsigned i = (unsigned)__builtin_ctzll(left);
+		uint32_t start = r->ends[i - 1] + 1;
+		struct str field = {r->line.p + start, r->ends[i] - start};
 		enum column_type type = kind->columns[i].type;
-		struct str field = rec_text(r, i);
 		int64_t value;
 
-		if (type == COLUMN_T || (!field.n && type != COLUMN_R) ||
-		    (field.n && digit_run(field.p) == field.n))
+		if (LIKELY(digit_run(field.p) == field.n) && (field.n || type != COLUMN_R))
 			continue;
 		if (type == COLUMN_N ? !rec_is_number(field) : !parse_int(field, &value))
 			return (int)i;

@@ -1,11 +1,12 @@
 #include "record/schema.h"
 
 #define COLUMN(K, name, type) {#name, COLUMN_##type},
+#define NUMERIC_BIT(K, name, type) | (uint64_t)(COLUMN_##type != COLUMN_T) << K##_##name
 #define COLUMN_TABLE(K, name, columns, writer) \
 	static const struct column K##_columns[] = { \
 		{"kind", COLUMN_T}, {"app", COLUMN_T}, columns(COLUMN, K)};
 #define KIND_INFO(K, name, columns, writer) \
-	{{name, sizeof(name) - 1}, K##_columns, K##_FIELDS, BY_##writer},
+	{{name, sizeof(name) - 1}, K##_columns, K##_FIELDS, 0 columns(NUMERIC_BIT, K), BY_##writer},
 
 KINDS(COLUMN_TABLE)
 
@@ -19,7 +20,8 @@ kind_named(struct str name)
 {
 	enum kind kind = 0;
 
-	while (kind < KIND_UNKNOWN && !str_eq(kinds[kind].name, name))
+	while (kind < KIND_UNKNOWN &&
+	       !(name.n && kinds[kind].name.p[0] == name.p[0] && str_eq(kinds[kind].name, name)))
 		kind++;
 	return kind;
 }

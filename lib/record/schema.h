@@ -174,6 +174,7 @@ struct kind_info {
 	struct str name;
 	const struct column *columns;
 	unsigned fields;
+	uint64_t numeric; /* a bit for each field that is not text */
 	enum writer writer;
 };
 

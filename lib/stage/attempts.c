@@ -43,6 +43,7 @@ attempt_scope(struct attempt *a, const struct str *executor)
 		s = *slot = NEW(&a->arena, struct scope);
 		s->attempt = a;
 		s->executor = executor;
+		PUSH(&a->arena, a->all_scopes, s);
 	}
 	return s;
 }
@@ -75,6 +76,30 @@ scope_state(struct attempts *t, struct scope *s, const struct known_metric *metr
 	PUSH(&a->arena, a->states, state);
 	t->states++;
 	return state;
+}
+
+static void
+settle_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from,
+	     int64_t tasks)
+{
+	for (; metrics && tasks; metrics &= metrics - 1)
+		pool_add_times(&scope_task_state(t, s, (size_t)__builtin_ctz(metrics))->pool,
+			       &s->attempt->arena, 0, from, tasks);
+}
+
+/* The run is of the metrics that have been 0 in every task; any other zero is added at once. */
+void
+scope_add_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from)
+{
+	if (!s->zero_tasks)
+		s->zero_metrics = metrics;
+	settle_zeros(t, s, s->zero_metrics & ~metrics, s->first_zero, s->zero_tasks);
+	s->zero_metrics &= metrics;
+	for (uint32_t left = metrics & ~s->zero_metrics; left; left &= left - 1)
+		pool_add(&scope_task_state(t, s, (size_t)__builtin_ctz(left))->pool,
+			 &s->attempt->arena, 0, from);
+	if (!s->zero_tasks++ || from.task < s->first_zero.task)
+		s->first_zero = from;
 }
 
 struct tally *
@@ -114,6 +139,8 @@ write_attempt(struct attempt *a, struct out *o, enum covers covers)
 static void
 let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
 {
+	EACH (s, a->all_scopes)
+		settle_zeros(t, *s, (*s)->zero_metrics, (*s)->first_zero, (*s)->zero_tasks);
 	if (o)
 		write_attempt(a, o, covers);
 	t->states -= a->states.n;

@@ -24,6 +24,11 @@ struct scope {
 	struct map by_id, by_metric;
 	struct live_state *first_guess;
 	struct live_state *task_states[TASK_STATES];
+	/* Most task metrics are 0, and the same ones in task after task: those are counted by the
+	 * run. */
+	uint32_t zero_metrics;
+	int64_t zero_tasks;
+	struct origin first_zero;
 };
 
 struct live_app {
@@ -40,6 +45,7 @@ struct attempt {
 	int64_t stage, id;
 	struct arena arena; /* freed when the attempt is written */
 	struct map scopes, tallies_by_key;
+	VEC(struct scope *) all_scopes;
 	VEC(struct live_state *) states;
 	VEC(struct tally *) tallies;
 };
@@ -59,6 +65,18 @@ struct attempt *attempts_get(struct attempts *t, struct live_app *app, int64_t s
 struct scope *attempt_scope(struct attempt *a, const struct str *executor);
 struct live_state *scope_state(struct attempts *t, struct scope *s,
 			       const struct known_metric *metric, int64_t id);
+static inline struct live_state *
+scope_task_state(struct attempts *t, struct scope *s, size_t metric)
+{
+	if (UNLIKELY(!s->task_states[metric]))
+		s->task_states[metric] =
+			scope_state(t, s, s->attempt->app->task_metrics[metric], NONE);
+	return s->task_states[metric];
+}
+
+/* Adds a sample of 0 to each task metric that has its bit set. */
+void scope_add_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from);
+
 /* The tally that `like` belongs in; a new one has no tasks. Its texts must be interned. */
 struct tally *attempt_tally(struct attempt *a, const struct tally *like);
 

@@ -133,12 +133,8 @@ describe_task_metrics(struct folder *f, struct live_app *app, struct str declare
 HOT void
 add_task_sample(struct folder *f, size_t metric, int64_t value)
 {
-	struct live_state **state = &f->scope->task_states[metric];
-
-	if (UNLIKELY(!*state))
-		*state = scope_state(&f->attempts, f->scope, f->attempt->app->task_metrics[metric],
-				     NONE);
-	pool_add(&(*state)->pool, &f->attempt->arena, value, f->origin);
+	pool_add(&scope_task_state(&f->attempts, f->scope, metric)->pool, &f->attempt->arena, value,
+		 f->origin);
 }
 
 static struct tally *
@@ -159,12 +155,27 @@ tally_task(struct folder *f, const struct record *rec)
 	return f->tally;
 }
 
+/* A bit for each task metric that is 0. */
+static uint32_t
+zero_metrics(const struct record *rec)
+{
+	uint32_t zeros = 0;
+
+#pragma GCC unroll 32
+	for (unsigned i = 0; i < TASK_METRIC_COUNT; i++)
+		zeros |= (uint32_t)!memcmp(rec->line.p + rec->ends[FIRST_TASK_METRIC + i - 1] + 1,
+					   "0\t", 2)
+			 << i;
+	return zeros;
+}
+
 static void
 fold_task(struct folder *f, const struct record *rec)
 {
 	struct str declared = rec_text(rec, TASK_declared);
 	int64_t values[TASK_METRIC_COUNT];
-	uint32_t absent = 0;
+
+	values[0] = 0;
 
 	if (!enter_task(f, rec) || !f->scope)
 		return;
@@ -173,22 +184,23 @@ fold_task(struct folder *f, const struct record *rec)
 	if ((!app->declared || !str_eq(*app->declared, declared)) &&
 	    !describe_task_metrics(f, app, declared))
 		return;
-	for (unsigned i = 0; i < TASK_METRIC_COUNT; i++) {
+	uint32_t zeros = zero_metrics(rec), others = ~zeros & ((1U << TASK_METRIC_COUNT) - 1);
+	for (uint32_t left = others; left; left &= left - 1) {
+		unsigned i = (unsigned)__builtin_ctz(left);
 		struct str field = rec_text(rec, FIRST_TASK_METRIC + i);
 
-		if (field.n == 1 && field.p[0] == '0') /* as most are */
-			values[i] = 0;
-		else if (!field_int(field, &values[i]))
-			absent |= 1U << i;
-		if (UNLIKELY(absent >> i) && field.n && !reader_check(f->in, rec))
+		if (field_int(field, &values[i]))
+			continue;
+		if (field.n && !reader_check(f->in, rec))
 			return;
+		others &= ~(1U << i);
 	}
 
 	struct tally *tally = tally_task(f, rec);
-	for (unsigned i = 0; i < TASK_METRIC_COUNT; i++)
-		if (!(absent >> i & 1))
-			add_task_sample(f, i, values[i]);
-	if (absent & 1) /* the duration */
+	scope_add_zeros(&f->attempts, f->scope, zeros, f->origin);
+	for (uint32_t left = others; left; left &= left - 1)
+		add_task_sample(f, (size_t)__builtin_ctz(left), values[__builtin_ctz(left)]);
+	if (!((zeros | others) & 1)) /* the duration */
 		return;
 	tally->duration_ms += values[0];
 	if (tally->outcome != OUTCOME_OK)

@@ -41,14 +41,16 @@ exact_room(struct sketch *s, struct arena *a, size_t more)
 static void
 start_buckets(struct sketch *s, struct arena *a)
 {
+	if (s->count > SKETCH_EXACT)
+		return;
 	if (!s->pages)
 		s->pages = NEW_ARRAY(a, int64_t *, (size_t)2 * SKETCH_SIDE_PAGES);
-	for (int64_t i = 0; s->count <= SKETCH_EXACT && i < s->count; i++)
+	for (int64_t i = 0; i < s->count; i++)
 		count_in_bucket(s, a, s->exact[i], 1);
 }
 
-void
-sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
+static void
+add_varied(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
 {
 	if (s->count + times <= SKETCH_EXACT) {
 		int64_t *to = exact_room(s, a, (size_t)times);
@@ -62,9 +64,35 @@ sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
 	s->count += times;
 }
 
+static void
+start_varying(struct sketch *s, struct arena *a)
+{
+	int64_t times = s->count;
+
+	if (s->varied)
+		return;
+	s->varied = true;
+	s->count = 0;
+	if (times)
+		add_varied(s, a, s->constant, times);
+}
+
+void
+sketch_add(struct sketch *s, struct arena *a, int64_t sample, int64_t times)
+{
+	if (!s->varied && (!s->count || sample == s->constant)) {
+		s->constant = sample;
+		s->count += times;
+		return;
+	}
+	start_varying(s, a);
+	add_varied(s, a, sample, times);
+}
+
 void
 sketch_add_all(struct sketch *s, struct arena *a, const int64_t *samples, size_t n)
 {
+	start_varying(s, a);
 	if ((size_t)s->count + n <= SKETCH_EXACT) {
 		memcpy(exact_room(s, a, n), samples, n * sizeof(*samples));
 	} else {
@@ -108,8 +136,10 @@ exact_runs(struct sketch *s, struct run *runs)
 }
 
 static int64_t
-bucket_middle(unsigned page, unsigned place, bool negative)
+bucket_middle(unsigned bucket)
 {
+	bool negative = bucket >= SKETCH_SIDE_PAGES * SKETCH_PAGE;
+	unsigned page = bucket / SKETCH_PAGE % SKETCH_SIDE_PAGES, place = bucket % SKETCH_PAGE;
 	unsigned shift = page > 1 ? page - 1 : 0;
 	uint64_t least = (uint64_t)(page ? SKETCH_PAGE + place : place) << shift;
 
@@ -125,21 +155,32 @@ sketch_runs(struct sketch *s, struct run *runs)
 {
 	size_t n = 0;
 
+	if (!s->varied) {
+		runs[0] = (struct run){s->count <= SKETCH_EXACT
+					       ? s->constant
+					       : bucket_middle(sketch_bucket(s->constant)),
+				       s->count};
+		return s->count > 0;
+	}
 	if (s->count <= SKETCH_EXACT)
 		return exact_runs(s, runs);
-	for (unsigned page = SKETCH_SIDE_PAGES; page--;) {
-		const int64_t *counts = s->pages[SKETCH_SIDE_PAGES + page];
-
-		for (unsigned i = SKETCH_PAGE; counts && i--;)
-			if (counts[i])
-				runs[n++] = (struct run){bucket_middle(page, i, true), counts[i]};
-	}
-	for (unsigned page = 0; page < SKETCH_SIDE_PAGES; page++) {
+	/* From the most negative page in to zero, and out again. */
+	for (unsigned step = 0; step < 2 * SKETCH_SIDE_PAGES; step++) {
+		bool negative = step < SKETCH_SIDE_PAGES;
+		unsigned page =
+			negative ? 2 * SKETCH_SIDE_PAGES - 1 - step : step - SKETCH_SIDE_PAGES;
 		const int64_t *counts = s->pages[page];
+		uint64_t used = 0;
 
 		for (unsigned i = 0; counts && i < SKETCH_PAGE; i++)
-			if (counts[i])
-				runs[n++] = (struct run){bucket_middle(page, i, false), counts[i]};
+			used |= (uint64_t)(counts[i] != 0) << i;
+		while (used) {
+			unsigned i = (unsigned)(negative ? 63 - __builtin_clzll(used)
+							 : __builtin_ctzll(used));
+
+			runs[n++] = (struct run){bucket_middle(page * SKETCH_PAGE + i), counts[i]};
+			used ^= (uint64_t)1 << i;
+		}
 	}
 	return n;
 }
@@ -147,8 +188,10 @@ sketch_runs(struct sketch *s, struct run *runs)
 void
 sketch_reset(struct sketch *s)
 {
-	for (size_t i = 0; s->count > SKETCH_EXACT && i < (size_t)2 * SKETCH_SIDE_PAGES; i++)
+	for (size_t i = 0;
+	     s->varied && s->count > SKETCH_EXACT && i < (size_t)2 * SKETCH_SIDE_PAGES; i++)
 		if (s->pages[i])
 			memset(s->pages[i], 0, SKETCH_PAGE * sizeof(int64_t));
 	s->count = 0;
+	s->varied = false;
 }

@@ -24,6 +24,8 @@ struct run {
 /* All zeroes is the empty sketch. Its memory is the arena's. */
 struct sketch {
 	int64_t count;
+	int64_t constant; /* all the samples so far, unless `varied` */
+	bool varied;
 	int64_t *exact;
 	int64_t **pages;
 	size_t exact_cap;

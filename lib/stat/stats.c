@@ -1,5 +1,20 @@
 #include "stat/stats.h"
 
+static void
+add_alike(struct pool *p, struct arena *a, int64_t sample, int64_t times)
+{
+	p->stats.min = p->stats.w.count ? MIN(p->stats.min, sample) : sample;
+	welford_add(&p->stats.w, sample, times);
+	sketch_add(&p->sketch, a, sample, times);
+}
+
+void
+pool_add_times(struct pool *p, struct arena *a, int64_t sample, struct origin from, int64_t times)
+{
+	pool_offer(p, sample, from);
+	add_alike(p, a, sample, times);
+}
+
 void
 pool_settle(struct pool *p, struct arena *a)
 {
@@ -13,13 +28,12 @@ pool_settle(struct pool *p, struct arena *a)
 		least = MIN(least, samples[i]);
 		most = MAX(most, samples[i]);
 	}
-	p->stats.min = p->stats.w.count ? MIN(p->stats.min, least) : least;
 	p->waiting = 0;
 	if (least == most) {
-		welford_add(&p->stats.w, least, (int64_t)n);
-		sketch_add(&p->sketch, a, least, (int64_t)n);
+		add_alike(p, a, least, (int64_t)n);
 		return;
 	}
+	p->stats.min = p->stats.w.count ? MIN(p->stats.min, least) : least;
 	welford_add_all(&p->stats.w, samples, n, least, most);
 	sketch_add_all(&p->sketch, a, samples, n);
 }
@@ -62,6 +76,9 @@ pool_reset(struct pool *p)
 int64_t
 stats_quantile(const struct stats *s, int64_t millionths)
 {
+	if (s->min == s->max)
+		return s->min;
+
 	int64_t n = s->w.count;
 	int64_t rank = n / QUANTILE_ONE * millionths + n % QUANTILE_ONE * millionths / QUANTILE_ONE;
 	const struct run *run = s->runs;
