@@ -2,7 +2,9 @@
 VERSION := $(shell sed -n 's/^.define EVSTAT_VERSION "\(.*\)"/\1/p' lib/base/cli.h)
 BUILD ?= build
 PREFIX ?= /usr/local
-CFLAGS ?= -O2 -g
+# Link-time optimisation is worth some 5%, but with clang it needs an ar that few systems have.
+CFLAGS ?= -O2 -g $(if $(findstring Free Software,$(shell $(CC) --version 2>/dev/null)),-flto=auto)
+CFLAGS := $(CFLAGS)
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers
 # No fused multiply-add: a saved state must come out the same on every processor.
 OUR_CFLAGS = -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -ffp-contract=off -pthread $(WARNINGS)

@@ -8,7 +8,8 @@ enum { INPUT_BYTES = 1 << 16, LONGEST_MAGIC = 8 };
 static void
 fetch(struct decoder *d, size_t most)
 {
-	if (d->used) {
+	if (d->used &&
+	    d->used >= d->input.n - d->used) { /* so that moving costs no more than reading did */
 		d->input.n -= d->used;
 		memmove(d->input.p, d->input.p + d->used, d->input.n);
 		d->used = 0;

@@ -57,12 +57,6 @@ read_ahead(void *argument)
 	return NULL;
 }
 
-static bool
-is_compressed(const struct lines *l)
-{
-	return !l->layers[0].codec || l->layers[0].codec->magic.n;
-}
-
 /* If no thread can be had, the reading stays on this one. */
 static void
 start_thread(struct lines *l)
@@ -104,7 +98,7 @@ next_chunk(struct lines *l)
 	progress_show();
 	if (l->layers[0].source.live && l->before_waiting)
 		l->before_waiting(l->context);
-	if (!l->threaded && l->bytes >= THREAD_AFTER_BYTES && scan.predicts && is_compressed(l))
+	if (!l->threaded && l->bytes >= THREAD_AFTER_BYTES && scan.predicts)
 		start_thread(l);
 	if (l->threaded)
 		chunk = take_from_thread(l);
