@@ -199,10 +199,9 @@ add_state(struct loader *l, const struct record *rec)
 		return;
 
 	struct group *stage = group_of(l, LEVEL_STAGE, rec, STATE_stageId);
-	size_t size = s->stats.run_count * sizeof(struct run);
 
-	if (size)
-		s->stats.runs = memcpy(arena_alloc(l->arena, size), s->stats.runs, size);
+	s->packed_runs = runs_pack(l->arena, s->stats.runs, s->stats.run_count);
+	s->stats.runs = NULL;
 	PUSH(l->arena, stage->states, s);
 	l->app->records += s->records;
 	l->app->pooled |= s->stats.w.count && !s->executor->n;

@@ -1,41 +1,40 @@
 #include "rollup/figures.h"
 
-static void
-keep_pooled(struct pooler *p, struct arena *a, struct figure *f)
+/* The result borrows p->runs. */
+static struct stats
+stats_of(struct pooler *p, const struct state *state)
 {
-	if (!p->runs)
-		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
-	f->stats = *pool_finish(&p->pool, &p->arena, p->runs);
-	f->stats.runs = memcpy(NEW_ARRAY(a, struct run, f->stats.run_count), p->runs,
-			       f->stats.run_count * sizeof(struct run));
-	pool_reset(&p->pool);
+	struct stats stats = state->stats;
+
+	runs_unpack(state->packed_runs, p->runs, stats.run_count);
+	stats.runs = p->runs;
+	return stats;
 }
 
 struct figure
 figure_of(struct pooler *p, struct arena *a, const struct series *const *series, size_t n)
 {
 	struct figure f = {.metric = &series[0]->metric->m};
-	size_t merged = 0;
+	bool single = n == 1 && series[0]->count == 1; /* as most are; they need no pool */
 
+	if (!p->runs)
+		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
 	for (const struct series *const *s = series; s < series + n; s++) {
 		f.total += (*s)->total;
 		f.table_total += (*s)->table_total;
 		for (size_t i = 0; i < (*s)->count; i++) {
-			const struct stats *stats = &(*s)->states[i]->stats;
-
-			if (!stats->w.count)
-				continue;
-			/* Most figures come from a single state, which needs no pool. */
-			if (merged == 1)
-				pool_merge(&p->pool, &p->arena, &f.stats);
-			if (!merged)
-				f.stats = *stats;
-			if (!merged++ || pool_merge(&p->pool, &p->arena, stats))
+			f.stats = stats_of(p, (*s)->states[i]);
+			if (single ? f.stats.w.count > 0
+				   : pool_merge(&p->pool, &p->arena, &f.stats))
 				f.largest_in = (*s)->stage;
 		}
 	}
-	if (merged > 1)
-		keep_pooled(p, a, &f);
+	if (!single) {
+		f.stats = *pool_finish(&p->pool, &p->arena, p->runs);
+		pool_reset(&p->pool);
+	}
+	f.stats.runs = memcpy(NEW_ARRAY(a, struct run, f.stats.run_count), p->runs,
+			      f.stats.run_count * sizeof(struct run));
 	f.table_max = f.stats.max;
 	return f;
 }

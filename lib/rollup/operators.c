@@ -47,7 +47,7 @@ place_driver_update(struct search *s, const struct driver_update *update)
 	const struct declaration *d = map_get_id(&s->query->app->declared, update->id);
 	struct made {
 		struct known_metric metric;
-		struct run run;
+
 		struct state state, *states;
 		struct series series;
 	} *made = NEW(s->arena, struct made);
@@ -55,9 +55,8 @@ place_driver_update(struct search *s, const struct driver_update *update)
 
 	catalog_describe(&(struct catalog){0}, d ? *d->name : S(""),
 			 d && d->type->n ? *d->type : S("sql"), &made->metric.m);
-	made->run = (struct run){value, 1};
-	made->state.stats =
-		(struct stats){value, value, {NO_TASK, NULL}, {value, 1, 0}, &made->run, 1};
+	made->state.packed_runs = runs_pack(s->arena, &(struct run){value, 1}, 1);
+	made->state.stats = (struct stats){value, value, {NO_TASK, NULL}, {value, 1, 0}, NULL, 1};
 	made->states = &made->state;
 	made->series = (struct series){.total = value,
 				       .metric = &made->metric,

@@ -17,6 +17,7 @@ struct state {
 	int64_t records;            /* how many of evparse's it stands for */
 	int64_t completion;
 	bool has_completion;
+	const unsigned char *packed_runs; /* rollup keeps stats.runs so */
 };
 
 /* Task attempts of one stage attempt that ended in the same way on the same executor. */

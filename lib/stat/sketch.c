@@ -195,3 +195,47 @@ sketch_reset(struct sketch *s)
 	s->count = 0;
 	s->varied = false;
 }
+
+static unsigned char *
+pack(unsigned char *to, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		*to++ = (unsigned char)(value | 0x80);
+	*to++ = (unsigned char)value;
+	return to;
+}
+
+const unsigned char *
+runs_pack(struct arena *a, const struct run *runs, size_t n)
+{
+	static unsigned char bytes[SKETCH_MOST_RUNS * 20];
+	unsigned char *to = bytes;
+
+	for (size_t i = 0; i < n; i++)
+		to = pack(pack(to, (uint64_t)runs[i].value - (i ? (uint64_t)runs[i - 1].value : 0)),
+			  (uint64_t)runs[i].count);
+	return memcpy(arena_alloc(a, (size_t)(to - bytes)), bytes, (size_t)(to - bytes));
+}
+
+HOT uint64_t
+unpack(const unsigned char **from)
+{
+	uint64_t value = 0;
+
+	for (unsigned shift = 0;; shift += 7) {
+		value |= (uint64_t)(**from & 0x7f) << shift;
+		if (*(*from)++ < 0x80)
+			return value;
+	}
+}
+
+void
+runs_unpack(const unsigned char *packed, struct run *runs, size_t n)
+{
+	uint64_t value = 0;
+
+	for (size_t i = 0; i < n; i++) {
+		value += unpack(&packed);
+		runs[i] = (struct run){(int64_t)value, (int64_t)unpack(&packed)};
+	}
+}

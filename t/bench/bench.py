@@ -16,7 +16,7 @@ RUNS = 5
 LOGS = {
     "gpu": "--stages 1000 --tasks 340",
     "dense": "--stages 400 --tasks 100 --plan-metrics 160",
-    "small": "--stages 8 --tasks 17",
+    "small": "--stages 8 --tasks 19",
     "base": "--stages 100 --tasks 340",
     "tasks-x10": "--stages 100 --tasks 3400",
 }
@@ -81,7 +81,9 @@ def main() -> None:
     profile("ten times the tasks", "tasks-x10", TOOLS)
     profile("ten times the stages", "gpu", TOOLS)
     small = statistics.median(seconds(pipeline("small", TOOLS)) for _ in range(51))
-    print(f"small ({Path('small').stat().st_size / 1e3:.0f} KB): {small * 1e3:.1f} ms")
+    shell = statistics.median(seconds(":") for _ in range(51))
+    print(f"small ({Path('small').stat().st_size / 1e3:.0f} KB): {small * 1e3:.1f} ms, "
+          f"of which starting bash is {shell * 1e3:.1f} ms")
 
 
 if __name__ == "__main__":

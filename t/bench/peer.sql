@@ -2,7 +2,7 @@
 -- It gives no quantiles, and nothing by job, query or operator. The log's path is in $LOG.
 CREATE TEMP VIEW ends AS
 SELECT "Stage ID" AS stage, "Task Info" AS t, "Task Metrics" AS m,
-       m."Shuffle Read Metrics" AS sr, m."Shuffle Write Metrics" AS sw
+       "Task Metrics"."Shuffle Read Metrics" AS sr, "Task Metrics"."Shuffle Write Metrics" AS sw
 FROM read_ndjson(getenv('LOG'), columns = {
   "Event": 'TEXT', "Stage ID": 'INT8',
   "Task Info": 'STRUCT("Launch Time" INT8, "Finish Time" INT8,
