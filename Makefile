@@ -72,12 +72,13 @@ $(BUILD)/fuzz/%: $(BUILD)/obj/t/fuzz/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer
 
-demo: all ## show the GPU table and the summary of a sample log
-	@echo 'The sample log is from Spark, but its GPU values are simulated: no GPU ran.'; echo
+demo: all ## show a GPU table and a summary, of sample logs
+	@echo 'The GPU table of a sample log. Its values are simulated: no GPU ran.'; echo
 	@cd $(BUILD)/bin && ./evparse "$(CURDIR)/$(SAMPLE)" | ./accumnorm | ./stagestat | \
 		./rollup --by app --family gpu,perfio | \
 		./csvfmt --pretty --columns metricName,sampleCount,sum,min,p50,p95,max
-	@echo; $(BUILD)/bin/evstat $(SAMPLE)
+	@echo; echo 'The summary of another, a real run with failures.'; echo
+	@$(BUILD)/bin/evstat t/data/spark35-failures/*.zstd
 
 check: all $(UNIT_TESTS) ## run the tests
 	@t/run $(BUILD) t/*.bats

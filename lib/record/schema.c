@@ -6,7 +6,7 @@
 	static const struct column K##_columns[] = { \
 		{"kind", COLUMN_T}, {"app", COLUMN_T}, columns(COLUMN, K)};
 #define KIND_INFO(K, name, columns, writer) \
-	{{name, sizeof(name) - 1}, K##_columns, K##_FIELDS, 0 columns(NUMERIC_BIT, K), BY_##writer},
+	{{name, sizeof(name) - 1}, K##_columns, 0 columns(NUMERIC_BIT, K), K##_FIELDS, BY_##writer},
 
 KINDS(COLUMN_TABLE)
 

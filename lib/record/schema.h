@@ -173,8 +173,8 @@ struct column {
 struct kind_info {
 	struct str name;
 	const struct column *columns;
-	unsigned fields;
 	uint64_t numeric; /* a bit for each field that is not text */
+	unsigned fields;
 	enum writer writer;
 };
 

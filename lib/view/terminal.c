@@ -227,7 +227,7 @@ measure(struct pen *p, const struct table *t, size_t *widths)
 	for (size_t i = 0; i < t->cells.n; i++) {
 		const struct cell *c = &t->cells.at[i];
 		size_t *width = &widths[i % t->columns.n];
-		size_t needed = c->shape == SHAPE_BAR   ? BAR_WIDTH + SHARE_WIDTH
+		size_t needed = c->shape == SHAPE_BAR ? BAR_WIDTH + MAX(SHARE_WIDTH, 1 + c->text.n)
 				: c->shape == SHAPE_BOX ? BOX_WIDTH
 							: width_of(printable(p, c->text));
 
