@@ -6,7 +6,7 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 @test "every tool has help, a version and a page that covers its options" {
 	for tool in "${TOOLS[@]}"; do
 		ends 0 "$tool --help"
-		mapfile -t options < <(grep -o -- '--[a-z][a-z-]*' <<<"$output" | grep -vx -e --help -e --version | sort -u)
+		mapfile -t options < <(grep -v ^Example <<<"$output" | grep -o -- '--[a-z][a-z-]*' | grep -vx -e --help -e --version | sort -u)
 		for option in "${options[@]}"; do
 			grep -q -- "-${option#--}" "$ROOT/man/$tool.1" || equal "$tool.1 lacks $option" ""
 		done

@@ -57,7 +57,7 @@ load common
 }
 
 @test "stages that stagestat has let go merge with their late tasks" {
-	simulate --stages 120 --tasks 3 >log
+	simulate --stages 300 --tasks 3 >log
 	{ grep -v '"Index":0,' log && grep '"Index":0,' log; } >late
 	[ "$(states late | grep -c ^state)" -gt "$(states late | stagestat | grep -c ^state)" ]
 	report one log

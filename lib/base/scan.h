@@ -54,14 +54,14 @@ copy_wide(char *to, const char *from, size_t n)
 HOT bool
 same_wide(const char *p, struct str known)
 {
-	static const char keep[96] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-				      -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-				      -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
-				      -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+	static const signed char keep[96] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+					     -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+					     -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1,
+					     -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
 
 	for (;;) {
 		size_t n = MIN(known.n, 48);
-		const char *mask = keep + 48 - n;
+		const signed char *mask = keep + 48 - n;
 		scan_block differ =
 			((load_block(p) ^ load_block(known.p)) & load_block(mask)) |
 			((load_block(p + 16) ^ load_block(known.p + 16)) & load_block(mask + 16)) |

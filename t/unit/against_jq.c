@@ -2,11 +2,28 @@
 #include "documents.h"
 #include "record/record.h"
 #include <jv.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 static jv
 parse(struct str text)
 {
 	return jv_parse_sized(text.p, (int)text.n);
+}
+
+/* libjq 1.6 leaks on some parse errors, which is not ours to answer for. */
+static jv
+parse_damaged(struct str text)
+{
+#ifdef __SANITIZE_ADDRESS__
+	__lsan_disable();
+	jv value = parse(text);
+	__lsan_enable();
+	return value;
+#else
+	return parse(text);
+#endif
 }
 
 static jv
@@ -66,7 +83,7 @@ main(void)
 
 		/* libjq also takes 01 and .5, which JSON does not, and refuses half a surrogate
 		 * pair. */
-		jv theirs = parse(buf_str(&text));
+		jv theirs = parse_damaged(buf_str(&text));
 		CHECK(jv_is_valid(theirs) || !is_sound(as_line(&text)) ||
 		      str_has(buf_str(&text), "\\uD"));
 		refused += !jv_is_valid(theirs);
