@@ -41,6 +41,22 @@ read_head(struct state_reader *r, const struct record *rec)
 	return covers_agree(r, (enum covers)covers);
 }
 
+/* Returns the end of a number of the list that ends at `end`, or NULL if there is none at p. */
+HOT const char *
+read_run_number(const char *p, const char *end, int64_t *number)
+{
+	size_t n = digit_run(p);
+	const char *stop = p + n;
+
+	if (LIKELY(n && ((*stop == ',') | (*stop == '*') | (stop == end)))) {
+		*number = digit_run_value(p, n);
+		return stop;
+	}
+	while (stop < end && *stop != ',' && *stop != '*')
+		stop++;
+	return parse_int(str_span(p, stop), number) ? stop : NULL;
+}
+
 /* "value" or "value*count", ascending and separated by commas. */
 static bool
 read_runs(struct str text, struct run *runs, struct stats *s)
@@ -51,14 +67,9 @@ read_runs(struct str text, struct run *runs, struct stats *s)
 	for (const char *p = text.p, *end = p + text.n; p < end; s->run_count++) {
 		int64_t numbers[2] = {0, 1};
 
-		for (int i = 0; i < 2 && (!i || p[-1] == '*'); i++) {
-			const char *start = p;
-
-			for (p += digit_run(p); p < end && *p != ',' && *p != '*';)
-				p++;
-			if (p > end || !field_int(str_span(start, p++), &numbers[i]))
-				return false;
-		}
+		if (!(p = read_run_number(p, end, &numbers[0])) ||
+		    (*p++ == '*' && (!(p = read_run_number(p, end, &numbers[1])) || *p++ == '*')))
+			return false;
 		if (s->run_count == SKETCH_MOST_RUNS || numbers[1] < 1 || numbers[1] > left ||
 		    (s->run_count && numbers[0] <= runs[s->run_count - 1].value))
 			return false;

@@ -103,34 +103,51 @@ sketch_add_all(struct sketch *s, struct arena *a, const int64_t *samples, size_t
 	s->count += (int64_t)n;
 }
 
-/* Shell's sort: on so few values, qsort() spends most of its time calling back. */
-static void
-sort_samples(int64_t *samples, size_t n)
+/* Merges two sorted halves of equal length, from both ends at once and with no branch on the data.
+ */
+HOT void
+merge_halves(int64_t *to, const int64_t *from, size_t half)
 {
-	static const size_t gaps[] = {57, 23, 10, 4, 1};
+	size_t low_left = 0, low_right = half, high_left = half - 1, high_right = 2 * half - 1;
 
-	for (size_t g = 0; g < COUNT(gaps); g++) {
-		for (size_t i = gaps[g]; i < n; i++) {
-			int64_t moving = samples[i];
-			size_t at = i;
+	for (size_t i = 0; i < half; i++) {
+		int64_t a = from[low_left], b = from[low_right], c = from[high_left],
+			d = from[high_right];
 
-			for (; at >= gaps[g] && samples[at - gaps[g]] > moving; at -= gaps[g])
-				samples[at] = samples[at - gaps[g]];
-			samples[at] = moving;
-		}
+		to[i] = MIN(a, b);
+		low_left += a <= b;
+		low_right += a > b;
+		to[2 * half - 1 - i] = MAX(c, d);
+		high_left -= c > d;
+		high_right -= c <= d;
 	}
 }
 
+/* A log has tens of thousands of these to sort, and other sorts mispredict half their branches. */
 static size_t
-exact_runs(struct sketch *s, struct run *runs)
+exact_runs(const struct sketch *s, struct run *runs)
 {
-	size_t n = 0;
+	int64_t rooms[2][SKETCH_EXACT], *sorted = rooms[0], *spare = rooms[1];
+	size_t count = (size_t)s->count, padded = 1, n = 0;
 
-	sort_samples(s->exact, (size_t)s->count);
-	for (int64_t i = 0; i < s->count; i++) {
-		if (!n || runs[n - 1].value != s->exact[i])
-			runs[n++] = (struct run){s->exact[i], 0};
-		runs[n - 1].count++;
+	while (padded < count)
+		padded *= 2;
+	for (size_t i = 0; i < padded; i++)
+		sorted[i] = i < count ? s->exact[i] : INT64_MAX;
+	for (size_t half = 1; half < padded; half *= 2) {
+		int64_t *from = sorted;
+
+		for (size_t at = 0; at < padded; at += 2 * half)
+			merge_halves(spare + at, from + at, half);
+		sorted = spare;
+		spare = from;
+	}
+	for (size_t i = 0, first = 0; i < count; i++) {
+		bool is_new = !i || sorted[i] != sorted[i - 1];
+
+		n += is_new;
+		first = is_new ? i : first;
+		runs[n - 1] = (struct run){sorted[i], (int64_t)(i - first) + 1};
 	}
 	return n;
 }

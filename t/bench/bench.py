@@ -56,6 +56,7 @@ def compare(log: str, floor: str) -> None:
 
 def profile(title: str, log: str, tools: list[str]) -> None:
     """Each tool's CPU time and peak memory, inside the running pipeline."""
+    seconds(f"wc -l {log}")  # into the page cache
     timed = [f"command time -o time-{i} -f '%U %S %M' {tool}" for i, tool in enumerate(tools)]
     cells = [f"{seconds(pipeline(log, timed)):.2f} s"]
     for i, tool in enumerate(tools):
