@@ -19,7 +19,7 @@ SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-om
 names = $(basename $(notdir $(wildcard $1/*.c)))
 PROGRAMS := $(addprefix $(BUILD)/bin/,$(call names,tools))
 UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names,t/unit))
-EMBEDDED := $(wildcard catalog/*.yaml) lib/view/page.css lib/view/page.js
+EMBEDDED := $(wildcard catalog/*.yaml) lib/page/page.css lib/page/page.js
 SOURCES := $(wildcard lib/*/*.c)
 LIBRARY := $(BUILD)/libevstat.a
 SAMPLE := $(wildcard t/data/spark35-rapids-sim/*.zstd)
@@ -87,7 +87,7 @@ check-sanitize: ## run them under ASan and UBSan
 	@SANITIZED=1 $(MAKE) --no-print-directory BUILD=build/sanitize CFLAGS='$(SANITIZE)' check
 
 ARM_SOURCES = $(wildcard lib/base/*.c lib/stat/*.c lib/record/*.c lib/json/*.c) \
-	lib/stage/state.c lib/stage/registry.c lib/catalog/metric.c
+	$(wildcard lib/state/*.c) lib/catalog/metric.c
 ARM_TESTS = $(addprefix build/arm/,arithmetic scanners statistics)
 
 build/arm/%: t/unit/%.c $(ARM_SOURCES) $(wildcard lib/*/*.h t/unit/*.h)

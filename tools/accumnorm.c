@@ -1,8 +1,8 @@
 /* accumnorm - raw accumulable values in; integers with their unit, scale and aggregation out. */
+#include "accumnorm/normalise.h"
+#include "accumnorm/value.h"
 #include "base/cli.h"
 #include "base/io.h"
-#include "catalog/normalise.h"
-#include "catalog/value.h"
 #include <inttypes.h>
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #include "base/cli.h"
 #include "base/embed.h"
 #include "base/io.h"
-#include "report/listing.h"
-#include "report/tables.h"
+#include "csvfmt/listing.h"
+#include "csvfmt/tables.h"
 
 static const struct cli cli = {
 	.tool = "csvfmt",

@@ -1,8 +1,8 @@
 /* evparse - Spark event logs in; records of tasks, accumulable updates and facts out. */
 #include "base/cli.h"
 #include "base/io.h"
+#include "evparse/reading.h"
 #include "input/progress.h"
-#include "spark/reading.h"
 #include <unistd.h>
 
 static const struct cli cli = {

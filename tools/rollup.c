@@ -1,7 +1,8 @@
 /* rollup - saved states in; a row of finished statistics for each group and metric out. */
 #include "base/cli.h"
 #include "base/io.h"
-#include "rollup/rows.h"
+#include "model/load.h"
+#include "rollup/answer.h"
 #include <unistd.h>
 
 static const struct cli cli = {

@@ -1,7 +1,7 @@
 /* stagestat - samples or saved states in; one mergeable state per stage attempt and metric out. */
 #include "base/cli.h"
 #include "base/io.h"
-#include "stage/fold.h"
+#include "stagestat/fold.h"
 #include <unistd.h>
 
 static const struct cli cli = {

@@ -1,8 +1,9 @@
 /* statdiff - two saved states in; records of what changed out, and a verdict for CI. */
 #include "base/cli.h"
 #include "base/io.h"
-#include "diff/changes.h"
-#include "diff/gate.h"
+#include "model/load.h"
+#include "statdiff/changes.h"
+#include "statdiff/gate.h"
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* statview - the rows of rollup --by all, or statdiff's records, in; a summary for people out. */
 #include "base/cli.h"
 #include "base/io.h"
-#include "view/subject.h"
+#include "statview/subject.h"
 
 static const struct cli cli = {
 	.tool = "statview",

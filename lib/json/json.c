@@ -1,6 +1,6 @@
 #include "json/json.h"
+#include "base/escape.h"
 #include "base/utf8.h"
-#include "record/record.h"
 
 /* Where the reader stands after an error: at the end of an empty line. */
 static const char nowhere[1 + SLACK] = "\n";

@@ -2,6 +2,7 @@
 #ifndef RECORD_RECORD_H
 #define RECORD_RECORD_H
 #include "base/arena.h"
+#include "base/escape.h"
 #include "base/scan.h"
 #include "record/schema.h"
 #include "stat/fixed.h"
@@ -31,17 +32,6 @@ rec_text(const struct record *r, unsigned field)
 	return rec_span(r, field, field);
 }
 
-/* parse_int() for a field of a record. */
-HOT bool
-field_int(struct str field, int64_t *value)
-{
-	if (LIKELY(field.n && digit_run(field.p) == field.n)) {
-		*value = digit_run_value(field.p, field.n);
-		return true;
-	}
-	return parse_int(field, value);
-}
-
 /* An integer field of a record that has passed rec_flaw(); NONE if it is empty. */
 static inline int64_t
 rec_int(const struct record *r, unsigned field)
@@ -65,10 +55,5 @@ struct record *rec_keep(struct arena *a, const struct record *r);
 
 /* Compares fields for sorting: numbers by exact value with blank as 0, text by its bytes. */
 int field_cmp(struct str a, struct str b, enum column_type type);
-
-/* Appends raw bytes as a field's text: valid UTF-8 with the four escapes. */
-void escape_field(struct buf *to, struct str raw);
-void escape_point(struct buf *to, uint32_t point);
-void unescape_field(struct buf *to, struct str field);
 
 #endif

@@ -1,4 +1,5 @@
-/* answer.c - which groups and rows a request gets, in what order, between which brackets. */
+#include "rollup/answer.h"
+#include "model/series.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
 #include <fnmatch.h>

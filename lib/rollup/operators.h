@@ -1,7 +1,7 @@
 /* operators.h - a query's plan metrics, each accumulator once, by plan node. */
 #ifndef ROLLUP_OPERATORS_H
 #define ROLLUP_OPERATORS_H
-#include "rollup/figures.h"
+#include "model/figures.h"
 
 struct operator_metric {
 	struct figure figure;

@@ -54,8 +54,8 @@ static void
 write_table_cells(struct out *o, const struct row_place *place, const struct figure *f)
 {
 	const struct metric *m = f->metric;
-	bool sampled = f->stats.w.count, is_average = str_is(m->type, "average");
-	unsigned places = m->places - (is_average && m->places);
+	bool sampled = f->stats.w.count;
+	unsigned places = profiler_places(m);
 
 	if (place->accumulator != NONE) {
 		out_fixed_if(o, sampled, f->stats.min, places);
@@ -66,8 +66,8 @@ write_table_cells(struct out *o, const struct row_place *place, const struct fig
 			     m->aggregation == AGGREGATE_MAX ? f->stats.max : f->total, places);
 	} else if (m->source == SOURCE_TASK && place->level <= LEVEL_APP) {
 		out_blank(o, 2);
-		out_fixed_if(o, m->unit != UNIT_NS, f->table_max, 0);
-		out_fixed(o, f->table_total, 0);
+		out_fixed_if(o, m->unit != UNIT_NS, f->table.max, 0);
+		out_fixed(o, f->table.total, 0);
 	} else {
 		out_blank(o, 4);
 	}
@@ -136,7 +136,7 @@ write_group(struct out *o, struct str app, const struct group *g, struct figures
 	const struct figure *duration = task_figure(figures, "duration"),
 			    *cpu = task_figure(figures, "executorCPUTime");
 	const struct figure *run = task_figure(figures, "executorRunTime");
-	bool has_ratio = cpu && run && run->table_total;
+	bool has_ratio = cpu && run && run->table.total;
 
 	out_begin(o, KIND_GROUP, app);
 	out_word(o, level_names[g->level]);
@@ -154,9 +154,7 @@ write_group(struct out *o, struct str app, const struct group *g, struct figures
 	out_fixed_if(
 		o, duration,
 		duration ? fixed_ratio(duration->stats.w.total, duration->stats.w.count, 1) : 0, 1);
-	out_fixed_if(o, has_ratio,
-		     has_ratio ? MIN(fixed_ratio(cpu->table_total, run->table_total, 4), 10000) : 0,
-		     2);
+	out_fixed_if(o, has_ratio, has_ratio ? profiler_cpu_ratio(cpu->table, run->table) : 0, 2);
 	write_ids(o, g->stages.at,
 		  g->level == LEVEL_JOB || g->level == LEVEL_SQL ? g->stages.n : 0);
 	write_ids(o, g->queries.at, g->queries.n);

@@ -1,29 +1,8 @@
 /* rows.h - rollup's output: finished numbers, and the facts about each group. */
 #ifndef ROLLUP_ROWS_H
 #define ROLLUP_ROWS_H
-#include "rollup/figures.h"
-
-enum { MOST_QUANTILES = 64 };
-
-/* What `--by all` stands for. */
-#define ALL_LEVELS ((1U << LEVEL_EXECUTOR) - 1)
-
-/* All zeroes, and some levels, asks for every row in its natural order. */
-struct request {
-	unsigned levels; /* a bit for each */
-	bool keep_zero;
-	VEC(const char *) metric_patterns;
-	unsigned families;                 /* a bit for each; none means all */
-	int64_t quantiles[MOST_QUANTILES]; /* beyond p50, p95 and p99 */
-	size_t quantile_count;
-	struct str quantile_names; /* "p25,p99.9" */
-	unsigned sort_field;       /* of a row; 0 for none */
-	bool reverse;
-	int64_t top; /* 0 for all */
-};
-
-/* Returns false, having written nothing, if the model cannot answer the request. */
-bool write_report(struct model *m, const struct request *r, struct out *o);
+#include "model/figures.h"
+#include "rollup/request.h"
 
 /* Where a row stands: the columns that do not come from its figure. */
 struct row_place {

@@ -1,7 +1,7 @@
 /* fixed.h - decimal text to and from scaled integers, with no floating point and no locale. */
 #ifndef STAT_FIXED_H
 #define STAT_FIXED_H
-#include "base/str.h"
+#include "base/scan.h"
 
 typedef __int128 int128;
 typedef unsigned __int128 uint128;
@@ -14,6 +14,17 @@ enum { FIXED_TEXT_MAX = 64 };
 /* An optional minus and digits. False for anything else, or a value that does not fit. */
 bool parse_int(struct str text, int64_t *value);
 bool parse_int128(struct str text, int128 *value);
+
+/* parse_int() for text that has SLACK after it, as a field of a record has. */
+HOT bool
+field_int(struct str field, int64_t *value)
+{
+	if (LIKELY(field.n && digit_run(field.p) == field.n)) {
+		*value = digit_run_value(field.p, field.n);
+		return true;
+	}
+	return parse_int(field, value);
+}
 
 enum fixed_result { FIXED_EXACT, FIXED_ROUNDED, FIXED_OVERFLOW, FIXED_NOT_A_NUMBER };
 

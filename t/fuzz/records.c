@@ -1,11 +1,12 @@
 /* Any text as records, through every tool that reads them, each fed by the one before. */
-#include "catalog/normalise.h"
-#include "diff/changes.h"
+#include "accumnorm/normalise.h"
+#include "csvfmt/listing.h"
 #include "fuzz.h"
-#include "report/listing.h"
-#include "rollup/rows.h"
-#include "stage/fold.h"
-#include "view/subject.h"
+#include "model/load.h"
+#include "rollup/answer.h"
+#include "stagestat/fold.h"
+#include "statdiff/changes.h"
+#include "statview/subject.h"
 
 static struct buf
 accumnorm(struct str text)

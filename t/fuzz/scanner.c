@@ -1,7 +1,7 @@
 /* Any bytes as a log: both scanners must write the same records, and every record must be sound. */
+#include "evparse/reading.h"
 #include "fuzz.h"
 #include "record/reader.h"
-#include "spark/reading.h"
 
 static struct buf
 parse(struct str bytes)

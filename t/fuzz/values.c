@@ -1,5 +1,5 @@
 /* Any text as a value: what is stored must survive being printed, and agree with the C library. */
-#include "catalog/value.h"
+#include "accumnorm/value.h"
 #include "fuzz.h"
 #include "stat/units.h"
 #include <math.h>

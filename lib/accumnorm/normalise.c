@@ -1,0 +1,212 @@
+#include "accumnorm/normalise.h"
+#include "accumnorm/value.h"
+#include "base/guesses.h"
+#include <inttypes.h>
+
+/* The parts of a guess: "id\tname\ttype\t", and its rule's meaning. */
+enum { FIELDS, MEANING };
+
+/* One name and metricType, as updates give them. */
+struct rule {
+	struct metric metric;
+	struct str key;     /* "name\ttype\t" */
+	struct str meaning; /* "\tunit\tscale\tfamily\taggregation\n" */
+	bool plain;         /* its digits are stored as they stand, under the same name */
+};
+
+struct refusal {
+	struct str name, place, value;
+	enum value_form form;
+	uint64_t count;
+};
+
+struct normaliser {
+	const struct catalog *catalog;
+	struct reader *in;
+	struct out *out;
+	struct arena arena;
+	struct map rules, refusals;
+	VEC(struct refusal *) refused;
+	struct buf declared; /* what the user's catalogs change about the task metrics */
+	struct buf task;     /* how the current task's updates start: up to their outcome */
+	struct guesses guesses;
+};
+
+static const struct rule *
+rule_for(struct normaliser *n, const struct record *rec)
+{
+	struct str key = rec_span(rec, UPDATE_metricName, UPDATE_metricType);
+
+	key.n++;
+
+	void **slot = map_at(&n->arena, &n->rules, key);
+	if (*slot)
+		return *slot;
+
+	struct rule *rule = *slot = NEW(&n->arena, struct rule);
+	struct str rest = rule->key = arena_str(&n->arena, key);
+	struct str name = str_take(&rest, '\t'), type = str_take(&rest, '\t');
+	const struct entry *entry = catalog_describe(n->catalog, name, type, &rule->metric);
+	struct buf meaning = {0};
+
+	metric_print(&meaning, &rule->metric, '\t');
+	rule->meaning = arena_printf(&n->arena, "\t%s\n", buf_cstr(&meaning));
+	rule->plain = !entry || (!entry->metric.places && str_eq(name, rule->metric.name));
+	buf_free(&meaning);
+	return rule;
+}
+
+static void
+note_refusal(struct normaliser *n, struct str name, struct str value, enum value_form form)
+{
+	void **slot = map_at(&n->arena, &n->refusals, name);
+	struct refusal *r = *slot;
+
+	if (!r) {
+		r = *slot = NEW(&n->arena, struct refusal);
+		*r = (struct refusal){
+			name, arena_printf(&n->arena, "%s:%" PRIu64, n->in->name, n->in->line),
+			arena_printf(&n->arena, "%.*s", BRIEF(value)), form, 0};
+		PUSH(&n->arena, n->refused, r);
+	}
+	r->count++;
+}
+
+static void
+convert(struct normaliser *n, const struct record *rec)
+{
+	const struct rule *rule = rule_for(n, rec);
+	struct str text = rec_text(rec, UPDATE_value);
+	int64_t stored = 0, id;
+	enum value_form form = value_read(&rule->metric, text, &stored);
+
+	if (value_is_refused(form))
+		note_refusal(n, rule->metric.name, text, form);
+	out_begin(n->out, rec->kind == KIND_UPDATE ? KIND_SAMPLE : KIND_TOTAL,
+		  rec_span(rec, UPDATE_app, UPDATE_accumulatorId));
+	out_text(n->out, rule->metric.name);
+	out_text(n->out, rule->metric.type);
+	out_fixed_if(n->out, value_is_sample(form), stored, 0);
+	buf_add(&n->out->text, rule->meaning);
+	out_added(n->out, 1);
+	if (scan.predicts && rule->plain && form == VALUE_INTEGER && rec->kind == KIND_UPDATE &&
+	    field_int(rec_text(rec, UPDATE_accumulatorId), &id))
+		guesses_learn(
+			&n->guesses, id,
+			(struct str[]){str_span(rec_text(rec, UPDATE_accumulatorId).p, text.p),
+				       rule->meaning,
+				       {0}},
+			false);
+}
+
+static void
+remember_task(struct normaliser *n, struct str fields)
+{
+	n->task.n = 0;
+	buf_add(&n->task, S("update\t"));
+	buf_add(&n->task, fields);
+	buf_char(&n->task, '\t');
+}
+
+/*
+ * Converts updates for as long as they are of the current task, of an accumulator seen lately,
+ * and plain digits: they need no splitting and no arithmetic. An accumulator has been seen
+ * only once it has had a sample, so the columns have been named.
+ */
+PREDICTS static void
+convert_predicted(struct normaliser *n)
+{
+	const struct str task = buf_str(&n->task);
+	const char *line = n->in->next, *end = n->in->end;
+	struct guess *last = n->guesses.last;
+	struct buf *text = &n->out->text;
+	char *to = text->p + text->n, *room = text->p + text->cap - SLACK;
+	uint64_t count = 0;
+
+	for (; last && line < end && predicted(line, task); count++) {
+		struct guess *g = guess_at(&n->guesses, last, line + task.n, 0);
+
+		if (!g)
+			break;
+
+		const char *value = line + task.n + g->lengths[FIELDS];
+		struct str meaning = guess_part(g, MEANING);
+		size_t digits = digits_at(value), length = (size_t)(value - line) + digits;
+
+		if (value[digits] != '\n' || !digits || ((value[0] == '0') & (digits > 1)) ||
+		    room - to < (ptrdiff_t)(length + meaning.n))
+			break;
+		copy_predicted(to, line, length);
+		memcpy(to, "sample\t", sizeof("sample"));
+		to = copy_predicted(to + length, meaning.p, meaning.n);
+		line += length + 1;
+		last = g;
+	}
+	n->guesses.last = last;
+	buf_upto(text, to);
+	out_added(n->out, count);
+	reader_skip(n->in, line, count);
+}
+
+static void
+pass_task(struct normaliser *n, const struct record *rec)
+{
+	if (!n->declared.n) {
+		out_copy(n->out, rec);
+		return;
+	}
+	out_begin(n->out, KIND_TASK, rec_span(rec, TASK_app, TASK_declared - 1));
+	out_text(n->out, buf_str(&n->declared));
+	buf_add(&n->out->text, str_from(rec->line, rec->ends[TASK_declared]));
+	out_end(n->out);
+}
+
+/* A task record stands alone too, so it carries any change that a catalog makes to its metrics. */
+static void
+list_declared(struct normaliser *n)
+{
+	EACH (it, n->catalog->entries) {
+		const struct entry *e = *it, *now = catalog_task_metric(n->catalog, e->metric.name);
+
+		if (e->replaced && e->metric.source == SOURCE_TASK && now &&
+		    str_eq(e->file, n->catalog->entries.at[0]->file)) {
+			buf_printf(&n->declared, "%s%.*s=", n->declared.n ? ";" : "",
+				   FMT(e->metric.name));
+			metric_print(&n->declared, &now->metric, ',');
+		}
+	}
+}
+
+void
+normalise(const struct catalog *catalog, struct reader *in)
+{
+	struct normaliser n = {.catalog = catalog, .in = in, .out = in->out};
+	struct record rec;
+
+	list_declared(&n);
+	while (reader_next(in, &rec)) {
+		if (rec.kind == KIND_UPDATE || rec.kind == KIND_COMPLETION)
+			convert(&n, &rec);
+		else if (rec.kind == KIND_TASK)
+			pass_task(&n, &rec);
+		else
+			out_copy(n.out, &rec);
+		if (scan.predicts && (rec.kind == KIND_TASK || rec.kind == KIND_UPDATE)) {
+			remember_task(&n, rec_span(&rec, UPDATE_app, UPDATE_outcome));
+			buf_room(&n.out->text, 0);
+			convert_predicted(&n);
+		}
+	}
+	EACH (it, n.refused) {
+		const struct refusal *r = *it;
+
+		warning("%s: '%.*s' has %" PRIu64
+			" unreadable value%s, such as '%s', left out of its statistics: %s",
+			r->place.p, BRIEF(r->name), r->count, r->count == 1 ? "" : "s", r->value.p,
+			value_rule(r->form));
+	}
+	buf_free(&n.declared);
+	buf_free(&n.task);
+	guesses_forget(&n.guesses);
+	arena_free(&n.arena);
+}

@@ -1,0 +1,42 @@
+#include "base/escape.h"
+#include "base/utf8.h"
+
+void
+escape_point(struct buf *to, uint32_t point)
+{
+	char *p = buf_room(to, 4);
+
+	if (point == '\t' || point == '\n' || point == '\r' || point == '\\') {
+		*p++ = '\\';
+		point = point == '\t' ? 't' : point == '\n' ? 'n' : point == '\r' ? 'r' : '\\';
+	}
+	/* A NUL would cut the line short in awk, and make grep call the stream binary. */
+	buf_upto(to, utf8_put(p, point ? point : UTF8_REPLACEMENT));
+}
+
+void
+escape_field(struct buf *to, struct str raw)
+{
+	while (raw.n)
+		escape_point(to, utf8_take(&raw));
+}
+
+void
+unescape_field(struct buf *to, struct str field)
+{
+	char *p = buf_room(to, field.n);
+
+	for (size_t i = 0; i < field.n; i++) {
+		char c = field.p[i], next = (char)(i + 1 < field.n ? field.p[i + 1] : 0);
+
+		if (c == '\\' && (next == 't' || next == 'n' || next == 'r' || next == '\\')) {
+			c = (char)(next == 't'   ? '\t'
+				   : next == 'n' ? '\n'
+				   : next == 'r' ? '\r'
+						 : '\\');
+			i++;
+		}
+		*p++ = c;
+	}
+	buf_upto(to, p);
+}

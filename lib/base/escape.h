@@ -1,0 +1,11 @@
+/* escape.h - text as it stands in a field, with tab, newline, return and backslash escaped. */
+#ifndef BASE_ESCAPE_H
+#define BASE_ESCAPE_H
+#include "base/str.h"
+
+/* Appends raw bytes as a field's text: valid UTF-8 with the four escapes. */
+void escape_field(struct buf *to, struct str raw);
+void escape_point(struct buf *to, uint32_t point);
+void unescape_field(struct buf *to, struct str field);
+
+#endif

@@ -1,0 +1,17 @@
+/* outdir.h - an application's report folder, whose files appear whole or not at all. */
+#ifndef CSVFMT_OUTDIR_H
+#define CSVFMT_OUTDIR_H
+#include "base/arena.h"
+
+struct report_file {
+	const char *name;
+	struct str bytes; /* empty to remove the file */
+};
+
+/* DIR/application, with whatever could lead out of DIR, or hide the folder, as %XX. */
+struct str outdir_path(struct arena *a, const char *dir, struct str escaped_app);
+
+/* Replaces none of the files unless all could be written. Reports why not. */
+bool outdir_publish(const char *path, const struct report_file *files, size_t count);
+
+#endif

@@ -1,0 +1,137 @@
+/* application.c - the events that start and end a log, an application and its executors. */
+#include "evparse/events.h"
+
+enum {
+	KEY_VERSION,
+	KEY_ROLLOVER,
+	KEY_TIME,
+	KEY_NAME,
+	KEY_ID,
+	KEY_ATTEMPT,
+	KEY_EXIT,
+	KEY_EXECUTOR,
+	KEY_INFO,
+	KEY_REASON,
+	KEY_COUNT
+};
+
+/* These events share their keys. */
+static bool
+read_members(struct spark_log *log, struct token *t)
+{
+	JSON_KEYS(keys, "Spark Version", "Rollover Number", "Timestamp", "App Name", "App ID",
+		  "App Attempt ID", "ExitCode", "Executor ID", "Executor Info", "Removed Reason");
+	struct json *j = &log->json;
+
+	memset(t, 0, KEY_COUNT * sizeof(*t));
+	json_members(j, &keys, t);
+	token_int(j, t[KEY_ROLLOVER]);
+	token_int(j, t[KEY_TIME]);
+	token_int(j, t[KEY_EXIT]);
+	token_int(j, member_of(t[KEY_INFO], "Total Cores"));
+	return json_finish(j);
+}
+
+/* Logs and parts may be joined end to end, and each gets its own brackets. */
+static void
+start_piece(struct spark_log *log, bool new_application, struct token version)
+{
+	if (log->piece.begun)
+		log_end_piece(log);
+	if (new_application)
+		log_forget(log);
+	log->scratch.n = 0;
+	token_put(&log->scratch, version);
+	log->piece.spark_version = arena_str(&log->names, buf_str(&log->scratch));
+}
+
+void
+read_log_start(struct spark_log *log)
+{
+	struct token t[KEY_COUNT];
+
+	if (!read_members(log, t))
+		return;
+	start_piece(log, true, t[KEY_VERSION]);
+}
+
+void
+read_databricks_header(struct spark_log *log)
+{
+	struct token t[KEY_COUNT];
+
+	if (!read_members(log, t))
+		return;
+
+	int64_t rollover = token_int(&log->json, t[KEY_ROLLOVER]);
+	start_piece(log, rollover == 0, t[KEY_VERSION]);
+	if (rollover >= 0 && rollover < 999999)
+		log->piece.part = rollover + 1;
+}
+
+static void
+write_application(struct spark_log *log, const struct token *t, const char *status)
+{
+	struct out *o = log_record(log, KIND_APPLICATION);
+
+	out_word(o, status);
+	out_int(o, token_int(&log->json, t[KEY_TIME]));
+	out_token(o, t[KEY_NAME]);
+	out_int(o, token_int(&log->json, t[KEY_EXIT]));
+	out_end(o);
+}
+
+void
+read_application_start(struct spark_log *log)
+{
+	struct token t[KEY_COUNT];
+
+	if (!read_members(log, t))
+		return;
+	if (log->piece.has_start) /* the next log, of a Spark too old to write LogStart */
+		start_piece(log, true, (struct token){0});
+	log_begin_piece(log, t[KEY_ID], t[KEY_ATTEMPT]);
+	log->piece.has_start = true;
+	write_application(log, t, "started");
+}
+
+void
+read_application_end(struct spark_log *log)
+{
+	struct token t[KEY_COUNT];
+
+	if (!read_members(log, t))
+		return;
+	log->piece.has_end = true;
+	write_application(log, t, "ended");
+}
+
+static void
+read_executor(struct spark_log *log, const char *status)
+{
+	struct token t[KEY_COUNT];
+
+	if (!read_members(log, t))
+		return;
+
+	struct out *o = log_early_record(log, KIND_EXECUTOR);
+	out_token(o, t[KEY_EXECUTOR]);
+	out_word(o, status);
+	out_int(o, token_int(&log->json, t[KEY_TIME]));
+	out_token(o, member_of(t[KEY_INFO], "Host"));
+	out_int(o, token_int(&log->json, member_of(t[KEY_INFO], "Total Cores")));
+	out_reason(o, t[KEY_REASON]);
+	out_end(o);
+}
+
+void
+read_executor_added(struct spark_log *log)
+{
+	read_executor(log, "added");
+}
+
+void
+read_executor_removed(struct spark_log *log)
+{
+	read_executor(log, "removed");
+}

@@ -1,0 +1,139 @@
+#include "evparse/events.h"
+
+#define EVENT_KEY "{\"Event\":\""
+#define SQL_PACKAGE "org.apache.spark.sql.execution.ui."
+#define EVENT(name, read) \
+	{ \
+		{name, sizeof(name) - 1}, read \
+	}
+
+enum { MOST_REASON_BYTES = 2000 };
+
+static const struct event {
+	struct str name;
+	void (*read)(struct spark_log *log);
+} events[] = {
+	EVENT("SparkListenerTaskEnd", read_task_end),
+	EVENT("SparkListenerTaskStart", NULL),
+	EVENT("SparkListenerStageSubmitted", read_stage_submitted),
+	EVENT("SparkListenerStageCompleted", read_stage_completed),
+	EVENT("SparkListenerJobStart", read_job_start),
+	EVENT("SparkListenerJobEnd", read_job_end),
+	EVENT(SQL_PACKAGE "SparkListenerSQLExecutionStart", read_query_start),
+	EVENT(SQL_PACKAGE "SparkListenerSQLExecutionEnd", read_query_end),
+	EVENT(SQL_PACKAGE "SparkListenerSQLAdaptiveExecutionUpdate", read_plan_update),
+	EVENT(SQL_PACKAGE "SparkListenerSQLAdaptiveSQLMetricUpdates", read_plan_update),
+	EVENT(SQL_PACKAGE "SparkListenerDriverAccumUpdates", read_driver_updates),
+	EVENT("SparkListenerLogStart", read_log_start),
+	EVENT("DBCEventLoggingListenerMetadata", read_databricks_header),
+	EVENT("SparkListenerApplicationStart", read_application_start),
+	EVENT("SparkListenerApplicationEnd", read_application_end),
+	EVENT("SparkListenerExecutorAdded", read_executor_added),
+	EVENT("SparkListenerExecutorRemoved", read_executor_removed),
+	EVENT("SparkListenerEnvironmentUpdate", read_environment),
+	EVENT("com.nvidia.spark.rapids.SparkRapidsBuildInfoEvent", read_rapids_build),
+};
+
+/* Walks an object as far as a key, and returns its value. */
+static struct token
+find_member(struct json *j, const char *key)
+{
+	static struct json_keys any_keys;
+	struct json_walk w = json_object(&any_keys);
+
+	while (json_member(j, &w) != JSON_END) {
+		struct token value = json_value(j);
+
+		if (token_is(w.key, key))
+			return value;
+	}
+	return (struct token){0};
+}
+
+struct token
+member_of(struct token object, const char *key)
+{
+	struct json j = {0};
+
+	json_start(&j, object.text);
+	return object.type == JSON_OBJECT ? find_member(&j, key) : (struct token){0};
+}
+
+void
+out_reason(struct out *o, struct token reason)
+{
+	size_t start = o->text.n + 1, end = start;
+
+	out_token(o, reason);
+	for (const char *p = o->text.p; end < o->text.n; end += p[end] == '\\' ? 2 : 1) {
+		bool line_ends = p[end] == '\\' && (p[end + 1] == 'n' || p[end + 1] == 'r');
+
+		if ((line_ends && end > start) ||
+		    (end - start >= MOST_REASON_BYTES && (p[end] & 0xc0) != 0x80))
+			break;
+	}
+	o->text.n = end;
+}
+
+int64_t
+required_id(struct json *j, struct token t, const char *complaint)
+{
+	int64_t id = token_int(j, t);
+
+	if (id == NONE)
+		json_fail(j, complaint);
+	return id;
+}
+
+/* NULL for an unknown event, or with j->error set. */
+static const struct event *
+event_of(struct json *j)
+{
+	struct str rest = j->line;
+	bool name_first = str_drop_prefix(&rest, EVENT_KEY);
+
+	for (const struct event *e = events; name_first && e < events + COUNT(events); e++)
+		if (rest.n > e->name.n && rest.p[e->name.n] == '"' &&
+		    !memcmp(rest.p, e->name.p, e->name.n))
+			return e;
+
+	struct token name = find_member(j, "Event");
+	if (name.type != JSON_STRING)
+		json_fail(j, "this object has no \"Event\"");
+	for (const struct event *e = events; e < events + COUNT(events); e++)
+		if (token_is(name, e->name.p))
+			return e;
+	return NULL;
+}
+
+/* Whether a line has lost its end, or its newline and with it the event that followed. */
+static bool
+looks_damaged(struct str line)
+{
+	const char *end = line.p + line.n;
+
+	for (const char *p = line.p; (p = memchr(p + 1, '{', (size_t)(end - p)));)
+		if (!memcmp(p, EVENT_KEY, strlen(EVENT_KEY)))
+			return true;
+	return end[end[-1] == '\r' ? -2 : -1] != '}';
+}
+
+bool
+event_read(struct spark_log *log, struct str line, bool may_be_cut)
+{
+	struct json *j = &log->json;
+
+	json_start(j, line);
+
+	const struct event *e = event_of(j);
+	if (j->error)
+		return false;
+	json_start(j, line);
+	if (e && e->read) {
+		e->read(log);
+	} else if (may_be_cut || looks_damaged(line)) {
+		json_value(j);
+		json_finish(j);
+	}
+	return !j->error;
+}

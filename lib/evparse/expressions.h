@@ -1,0 +1,28 @@
+/* expressions.h - the user's jq programs, for evparse --where and --define. */
+#ifndef EVPARSE_EXPRESSIONS_H
+#define EVPARSE_EXPRESSIONS_H
+#include "base/arena.h"
+
+struct expression {
+	struct jq_state *program;
+	struct str name;  /* escaped; empty in a --where */
+	struct buf value; /* a --define's result for the current event; empty for no sample */
+	uint64_t failures;
+};
+
+/* All zeroes has none, and costs nothing. */
+struct expressions {
+	struct arena arena;
+	VEC(struct expression) all;
+	bool filters;
+};
+
+/* These end the program, with EXIT_USAGE, on a bad argument. */
+void expressions_add_where(struct expressions *e, const char *program);
+void expressions_add_define(struct expressions *e, const char *name_and_program);
+
+/* Runs them all on a task event, reports their failures, and returns whether to keep it. */
+bool expressions_run(struct expressions *e, struct str event, const char *file, uint64_t line);
+void expressions_free(struct expressions *e);
+
+#endif

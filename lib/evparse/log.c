@@ -1,0 +1,164 @@
+#include "evparse/log.h"
+
+enum { MOST_HELD_BYTES = 1 << 20 };
+
+static const struct piece empty_piece = {.part = NONE, .first_task = NONE};
+
+void
+log_init(struct spark_log *log)
+{
+	log->held = (struct out){.in_memory = true, .named = UINT64_MAX};
+	log->piece = empty_piece;
+}
+
+static void
+write_last_end(struct spark_log *log)
+{
+	if (log->last_end.n)
+		out_expect(&log->out, KIND_END);
+	buf_add(&log->out.text, buf_str(&log->last_end));
+	log->last_end.n = 0;
+}
+
+void
+log_finish(struct spark_log *log)
+{
+	write_last_end(log);
+	buf_free(&log->held.text);
+	buf_free(&log->last_end);
+	buf_free(&log->scratch);
+	arena_free(&log->names);
+	json_free(&log->json);
+	plans_free(&log->plans);
+	accumulables_free(&log->accumulables);
+	expressions_free(&log->expressions);
+}
+
+/* A file's name joins id and attempt with an underscore, which only YARN's ids let us undo. */
+static struct str
+without_attempt(struct str app)
+{
+	struct str rest = app;
+	int64_t number;
+
+	if (str_drop_prefix(&rest, "application_") && parse_int(str_take(&rest, '_'), &number) &&
+	    parse_int(str_take(&rest, '_'), &number) && parse_int(rest, &number))
+		app.n -= rest.n + 1;
+	return app;
+}
+
+static void
+choose_identity(struct spark_log *log, struct token id, struct token attempt)
+{
+	struct buf app = {0};
+
+	token_put(&app, id);
+
+	size_t id_length = app.n;
+	if (id_length && attempt.type > JSON_NULL && attempt.text.n) {
+		buf_char(&app, '_');
+		token_put(&app, attempt);
+	}
+	if (!app.n || (log->forced_app.n && !str_eq(log->forced_app, buf_str(&app)))) {
+		app.n = 0;
+		escape_field(&app, log->forced_app.n ? log->forced_app : log->file->fallback);
+		id_length = without_attempt(buf_str(&app)).n;
+	}
+	log->identity.app = arena_str(&log->names, buf_str(&app));
+	log->identity.id = (struct str){log->identity.app.p, id_length};
+	buf_free(&app);
+}
+
+static void
+release_held(struct spark_log *log)
+{
+	for (struct str rest = buf_str(&log->held.text); rest.n;) {
+		struct str line = str_take(&rest, '\n');
+
+		out_begin(&log->out, kind_named(str_take(&line, '\t')), log->identity.app);
+		buf_add(&log->out.text, line);
+		out_end(&log->out);
+	}
+	log->held.text.n = 0;
+}
+
+void
+log_begin_piece(struct spark_log *log, struct token id, struct token attempt)
+{
+	struct out *o = &log->out;
+
+	if (log->piece.begun)
+		return;
+	if (!log->identity.app.n)
+		choose_identity(log, id, attempt);
+	log->piece.begun = true;
+	out_begin(o, KIND_BEGIN, log->identity.app);
+	out_int(o, RECORD_FORMAT);
+	out_raw(o, log->file->name);
+	out_text(o, log->identity.id);
+	out_text(o, log->piece.spark_version);
+	out_word(o, log->expressions.filters ? "where" : "");
+	out_end(o);
+	write_last_end(log);
+	log->piece.records_before = o->records;
+	release_held(log);
+}
+
+/*
+ * The end record waits for the next piece's begin. Were it written first, evparse could be
+ * killed between the two, and half of its logs would pass for all of them.
+ */
+void
+log_end_piece(struct spark_log *log)
+{
+	const struct piece *p = &log->piece;
+
+	log_must_begin(log);
+	plans_write_all(&log->plans, &log->out, log->identity.app, p->part);
+
+	struct out end = {.text = log->last_end, .in_memory = true, .named = UINT64_MAX};
+	bool compact = log->file->compact;
+	/* Only a log's first part starts the application: this name just looks like a part's. */
+	int64_t part = p->has_start && p->part > 1 && !compact ? NONE : p->part;
+
+	out_begin(&end, KIND_END, log->identity.app);
+	out_raw(&end, log->file->name);
+	out_fixed(&end, log->out.records - p->records_before, 0);
+	out_fixed(&end, p->lines, 0);
+	out_fixed(&end, p->damaged, 0);
+	out_int(&end, p->cut);
+	out_int(&end, compact ? 1 : part);
+	out_int(&end, part);
+	out_int(&end, compact);
+	out_int(&end, p->has_start);
+	out_int(&end, p->has_end);
+	out_int(&end, p->first_task);
+	out_end(&end);
+	log->last_end = end.text;
+	log->piece = empty_piece;
+}
+
+void
+log_forget(struct spark_log *log)
+{
+	log->identity = (struct identity){0};
+	plans_free(&log->plans);
+	guesses_forget(&log->accumulables.guesses);
+}
+
+struct out *
+log_record(struct spark_log *log, enum kind kind)
+{
+	log_must_begin(log);
+	out_begin(&log->out, kind, log->identity.app);
+	return &log->out;
+}
+
+struct out *
+log_early_record(struct spark_log *log, enum kind kind)
+{
+	if (log->identity.app.n || log->held.text.n > MOST_HELD_BYTES)
+		return log_record(log, kind);
+	out_begin(&log->held, kind, S(""));
+	return &log->held;
+}

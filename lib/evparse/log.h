@@ -1,0 +1,78 @@
+/* log.h - one event log being turned into records: its identity, its brackets and its state. */
+#ifndef EVPARSE_LOG_H
+#define EVPARSE_LOG_H
+#include "evparse/accumulables.h"
+#include "evparse/expressions.h"
+#include "evparse/plans.h"
+#include "evparse/task.h"
+#include "input/logfiles.h"
+#include "record/writer.h"
+#include "json/json.h"
+
+/* Both are escaped, and empty until they are known. */
+struct identity {
+	struct str app, id;
+};
+
+/* What lies between one begin record and its end. */
+struct piece {
+	bool begun, has_start, has_end, cut;
+	int64_t part, first_task, settings_seen;
+	uint64_t lines, damaged, records_before;
+	struct str spark_version;
+};
+
+/* All zeroes, and log_init(), is a parser that writes to standard output. */
+struct spark_log {
+	/* Options. */
+	struct str forced_app;
+	struct expressions expressions;
+
+	struct out out;
+	struct out held;     /* records from before the application had a name */
+	struct buf last_end; /* see log_end_piece() */
+	struct arena names;  /* of the applications */
+
+	const struct logfile *file;
+	uint64_t line;
+	struct identity identity;
+	struct piece piece;
+
+	struct json json;
+	struct task_reader tasks;
+	struct plans plans;
+	struct accumulables accumulables;
+	struct buf scratch;
+};
+
+void log_init(struct spark_log *log);
+/* Writes what is still held back, and frees everything but log->out. */
+void log_finish(struct spark_log *log);
+
+/* Writes the begin record, if that is still to do, with the best name that there is by now. */
+void log_begin_piece(struct spark_log *log, struct token id, struct token attempt);
+/* Closes the current piece, and starts an empty one. */
+void log_end_piece(struct spark_log *log);
+/* Forgets the application: what follows is another log. */
+void log_forget(struct spark_log *log);
+
+static inline void
+log_must_begin(struct spark_log *log)
+{
+	if (UNLIKELY(!log->piece.begun))
+		log_begin_piece(log, (struct token){0}, (struct token){0});
+}
+
+/* Starts a record of this application. */
+struct out *log_record(struct spark_log *log, enum kind kind);
+/* The same, for a fact that Spark writes before it names the application. */
+struct out *log_early_record(struct spark_log *log, enum kind kind);
+
+static inline void
+out_token(struct out *o, struct token t)
+{
+	buf_char(&o->text, '\t');
+	token_put(&o->text, t);
+}
+
+#endif

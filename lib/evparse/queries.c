@@ -1,0 +1,140 @@
+/* queries.c - the events of SQL executions. */
+#include "evparse/events.h"
+
+enum {
+	KEY_ID,
+	KEY_TIME,
+	KEY_ROOT,
+	KEY_DESCRIPTION,
+	KEY_ERROR,
+	KEY_SETTINGS,
+	KEY_TREE,
+	KEY_METRICS,
+	KEY_UPDATES
+};
+
+struct query_event {
+	struct token t[KEY_TREE];
+	int64_t id, time, root;
+	const struct plan_node *plan;
+	bool is_tree;
+};
+
+/* Reads [[id, value], ...] into pairs of int64_t. */
+static void
+read_updates(struct json *j, struct buf *pairs)
+{
+	for (size_t i = 0; json_element(j, i); i++) {
+		size_t n = 0;
+
+		for (; json_element(j, n); n++) {
+			int64_t number = required_id(j, json_value(j), "a driver update is null");
+
+			buf_add(pairs, (struct str){(char *)&number, sizeof(number)});
+		}
+		if (n != 2)
+			json_fail(j, "a driver update should be [id, value]");
+	}
+}
+
+/* The SQL events share their keys. Driver updates are left in log->scratch. */
+static bool
+read_query_event(struct spark_log *log, struct query_event *e)
+{
+	JSON_KEYS(keys, "executionId", "time", "rootExecutionId", "description", "errorMessage",
+		  "modifiedConfigs", "sparkPlanInfo", "sqlPlanMetrics", "accumUpdates");
+	struct json *j = &log->json;
+	struct json_walk w = json_object(&keys);
+
+	*e = (struct query_event){0};
+	log->scratch.n = 0;
+	for (int key; (key = json_member(j, &w)) != JSON_END;) {
+		if (key == KEY_TREE || key == KEY_METRICS) {
+			e->is_tree = key == KEY_TREE;
+			e->plan = e->is_tree ? plan_read_tree(&log->plans, j)
+					     : plan_read_metrics(&log->plans, j);
+		} else if (key == KEY_UPDATES) {
+			read_updates(j, &log->scratch);
+		} else if (key == JSON_OTHER) {
+			json_value(j);
+		} else {
+			e->t[key] = json_value(j);
+		}
+	}
+	e->id = required_id(j, e->t[KEY_ID], "this event has no \"executionId\"");
+	e->time = token_int(j, e->t[KEY_TIME]);
+	e->root = token_int(j, e->t[KEY_ROOT]);
+	if (!json_finish(j))
+		return false;
+	log_must_begin(log);
+	if (e->plan)
+		plans_declare(&log->plans, e->id, e->plan, e->is_tree, &log->accumulables);
+	return true;
+}
+
+static void
+write_query(struct spark_log *log, const struct query_event *e, const char *status)
+{
+	struct out *o = log_record(log, KIND_QUERY);
+
+	out_int(o, e->id);
+	out_word(o, status);
+	out_int(o, e->time);
+	out_int(o, e->root);
+	out_token(o, e->t[KEY_DESCRIPTION]);
+	out_reason(o, e->t[KEY_ERROR]);
+	out_end(o);
+}
+
+void
+read_query_start(struct spark_log *log)
+{
+	struct query_event e;
+
+	if (!read_query_event(log, &e))
+		return;
+	write_query(log, &e, "started");
+	write_settings(log, e.t[KEY_SETTINGS], e.id);
+}
+
+void
+read_query_end(struct spark_log *log)
+{
+	struct query_event e;
+
+	if (!read_query_event(log, &e))
+		return;
+	plans_write_ended(&log->plans, e.id, &log->out, log->identity.app, log->piece.part);
+	/* Before Spark 3.4 the event does not say how the query ended; its jobs do. */
+	write_query(log, &e,
+		    e.t[KEY_ERROR].type <= JSON_NULL ? "ended"
+		    : e.t[KEY_ERROR].text.n          ? "failed"
+						     : "succeeded");
+}
+
+void
+read_plan_update(struct spark_log *log)
+{
+	struct query_event e;
+
+	read_query_event(log, &e);
+}
+
+void
+read_driver_updates(struct spark_log *log)
+{
+	struct query_event e;
+	int64_t pair[2];
+
+	if (!read_query_event(log, &e))
+		return;
+	for (size_t at = 0; at < log->scratch.n; at += sizeof(pair)) {
+		struct out *o = log_record(log, KIND_DRIVER);
+
+		memcpy(pair, log->scratch.p + at, sizeof(pair));
+		out_int(o, e.id);
+		out_int(o, pair[0]);
+		out_int(o, pair[1]);
+		out_end(o);
+	}
+}

@@ -1,0 +1,176 @@
+/* scheduling.c - the events of stages and jobs. */
+#include "evparse/events.h"
+#include <inttypes.h>
+
+enum {
+	STAGE_KEY_ID,
+	STAGE_KEY_ATTEMPT,
+	STAGE_KEY_NAME,
+	STAGE_KEY_TASKS,
+	STAGE_KEY_START,
+	STAGE_KEY_END,
+	STAGE_KEY_REASON,
+	STAGE_KEY_ACCUMULABLES
+};
+
+static void
+read_stage_info(struct spark_log *log, struct token *t, bool completed)
+{
+	JSON_KEYS(event_keys, "Stage Info");
+	JSON_KEYS(keys, "Stage ID", "Stage Attempt ID", "Stage Name", "Number of Tasks",
+		  "Submission Time", "Completion Time", "Failure Reason", "Accumulables");
+	struct json *j = &log->json;
+	struct json_walk event = json_object(&event_keys);
+
+	accumulables_clear(&log->accumulables);
+	for (int key; (key = json_member(j, &event)) != JSON_END;) {
+		if (key == JSON_OTHER) {
+			json_value(j);
+			continue;
+		}
+		for (struct json_walk w = json_object(&keys);
+		     (key = json_member(j, &w)) != JSON_END;) {
+			if (key == STAGE_KEY_ACCUMULABLES && completed)
+				accumulables_read(&log->accumulables, j, &log->plans, true);
+			else if (key == JSON_OTHER || key == STAGE_KEY_ACCUMULABLES)
+				json_value(j);
+			else
+				t[key] = json_value(j);
+		}
+	}
+}
+
+static void
+read_stage(struct spark_log *log, bool completed)
+{
+	struct json *j = &log->json;
+	struct token t[STAGE_KEY_ACCUMULABLES] = {0};
+
+	read_stage_info(log, t, completed);
+
+	int64_t id = required_id(j, t[STAGE_KEY_ID], "this stage has no \"Stage ID\"");
+	int64_t attempt = token_int(j, t[STAGE_KEY_ATTEMPT]),
+		tasks = token_int(j, t[STAGE_KEY_TASKS]);
+	int64_t start = token_int(j, t[STAGE_KEY_START]), end = token_int(j, t[STAGE_KEY_END]);
+
+	if (!json_finish(j))
+		return;
+	attempt = attempt == NONE ? 0 : attempt;
+	log_must_begin(log);
+	log->scratch.n = 0;
+	buf_printf(&log->scratch, "completion\t%.*s\t%" PRId64 "\t%" PRId64 "\t\t\t\t",
+		   FMT(log->identity.app), id, attempt);
+	/* Before the stage's own record, at which stagestat may let go of its states. */
+	accumulables_write(&log->accumulables, &log->out, KIND_COMPLETION, buf_str(&log->scratch));
+
+	struct out *o = log_record(log, KIND_STAGE);
+	out_int(o, id);
+	out_int(o, attempt);
+	out_word(o, !completed                             ? "submitted"
+		    : t[STAGE_KEY_REASON].type > JSON_NULL ? "failed"
+							   : "succeeded");
+	out_int(o, start);
+	out_int(o, completed ? end : NONE);
+	out_int(o, tasks);
+	out_token(o, t[STAGE_KEY_NAME]);
+	out_reason(o, t[STAGE_KEY_REASON]);
+	out_end(o);
+}
+
+void
+read_stage_submitted(struct spark_log *log)
+{
+	read_stage(log, false);
+}
+
+void
+read_stage_completed(struct spark_log *log)
+{
+	read_stage(log, true);
+}
+
+static void
+read_stage_ids(struct json *j, struct buf *list)
+{
+	list->n = 0;
+	for (size_t i = 0; json_element(j, i); i++) {
+		int64_t id = required_id(j, json_value(j), "a stage id is null");
+
+		buf_printf(list, i ? ",%" PRId64 : "%" PRId64, id);
+	}
+}
+
+/* The property is a string. */
+static int64_t
+query_of(struct json *j, struct token property)
+{
+	int64_t id = NONE;
+
+	if (property.type > JSON_NULL && property.text.n && !parse_int(property.text, &id))
+		json_fail(j, "spark.sql.execution.id is not an integer");
+	return id;
+}
+
+void
+read_job_start(struct spark_log *log)
+{
+	enum { ID, TIME, STAGES, PROPERTIES };
+	JSON_KEYS(keys, "Job ID", "Submission Time", "Stage IDs", "Properties");
+	JSON_KEYS(property_keys, "spark.sql.execution.id", "spark.job.description");
+	struct json *j = &log->json;
+	struct json_walk w = json_object(&keys);
+	struct token t[2] = {0}, properties[2] = {0};
+
+	log->scratch.n = 0;
+	for (int key; (key = json_member(j, &w)) != JSON_END;) {
+		if (key == STAGES)
+			read_stage_ids(j, &log->scratch);
+		else if (key == PROPERTIES)
+			json_members(j, &property_keys, properties);
+		else if (key == JSON_OTHER)
+			json_value(j);
+		else
+			t[key] = json_value(j);
+	}
+
+	int64_t id = required_id(j, t[ID], "this job has no \"Job ID\""),
+		time = token_int(j, t[TIME]);
+	int64_t query = query_of(j, properties[0]);
+
+	if (!json_finish(j))
+		return;
+
+	struct out *o = log_record(log, KIND_JOB);
+	out_int(o, id);
+	out_word(o, "started");
+	out_int(o, time);
+	out_int(o, query);
+	out_text(o, buf_str(&log->scratch));
+	out_token(o, properties[1]);
+	out_blank(o, 1);
+	out_end(o);
+}
+
+void
+read_job_end(struct spark_log *log)
+{
+	enum { ID, TIME, RESULT, KEY_COUNT };
+	JSON_KEYS(keys, "Job ID", "Completion Time", "Job Result");
+	struct json *j = &log->json;
+	struct token t[KEY_COUNT] = {0};
+
+	json_members(j, &keys, t);
+
+	int64_t id = required_id(j, t[ID], "this job has no \"Job ID\""),
+		time = token_int(j, t[TIME]);
+	if (!json_finish(j))
+		return;
+
+	struct out *o = log_record(log, KIND_JOB);
+	out_int(o, id);
+	out_word(o, token_is(member_of(t[RESULT], "Result"), "JobFailed") ? "failed" : "succeeded");
+	out_int(o, time);
+	out_blank(o, 3);
+	out_reason(o, member_of(member_of(t[RESULT], "Exception"), "Message"));
+	out_end(o);
+}

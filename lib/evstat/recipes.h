@@ -1,0 +1,27 @@
+/* recipes.h - what each of evstat's commands is, in filters. */
+#ifndef EVSTAT_RECIPES_H
+#define EVSTAT_RECIPES_H
+#include "evstat/pipeline.h"
+
+/* The user's options, each with the tool that it is for. */
+struct recipe {
+	struct arena arena;
+	struct words evparse, accumnorm, stagestat, statdiff, statview;
+	bool explain, allow_partial;
+	const char *dir;
+	int jobs;
+};
+
+/* Whether a file holds records, and so needs no evparse. */
+bool is_saved_state(const char *path);
+/* A pipeline that writes the states of these logs, or of these saved states. */
+struct pipeline *states_of(struct recipe *r, struct words paths);
+
+/* Each runs or explains a command, and returns its exit status. */
+int run_summary(struct recipe *r, struct words paths);
+int run_diff(struct recipe *r, struct words paths);
+int run_report(struct recipe *r, struct words paths);
+
+int run_or_explain(const struct recipe *r, const struct pipeline *p);
+
+#endif

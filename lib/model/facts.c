@@ -1,0 +1,308 @@
+#include "model/facts.h"
+
+struct loader {
+	struct model *model;
+	struct arena *arena;
+	struct app *app; /* the current record's */
+	struct state_reader saved;
+};
+
+static struct app *
+app_named(struct model *m, struct str name)
+{
+	void **slot = map_at(&m->arena, &m->apps_by_name, name);
+	struct app *app = *slot;
+
+	if (!app) {
+		app = *slot = NEW(&m->arena, struct app);
+		app->name = arena_str(&m->arena, name);
+		app->whole = (struct group){
+			.level = LEVEL_APP, .app = app, .number = NONE, .start = NONE, .end = NONE};
+		PUSH(&m->arena, m->apps, app);
+	}
+	return app;
+}
+
+/* Of two texts, keeps the one that sorts first and is not empty. */
+static void
+keep_text(struct loader *l, struct str *kept, struct str text)
+{
+	if (text.n && (!kept->n || str_cmp(text, *kept) < 0))
+		*kept = arena_str(l->arena, text);
+}
+
+static enum status
+status_of(struct str word)
+{
+	int status = str_index(word, status_names);
+
+	return str_is(word, "removed")   ? STATUS_ENDED
+	       : status > STATUS_RUNNING ? (enum status)status
+					 : STATUS_RUNNING;
+}
+
+/* For the kinds whose `status` column is followed by its `time`. */
+static void
+note_event(struct group *g, const struct record *rec, unsigned status_field)
+{
+	enum status status = status_of(rec_text(rec, status_field));
+	int64_t *time = status == STATUS_RUNNING ? &g->start : &g->end;
+
+	*time = MAX(*time, rec_int(rec, status_field + 1));
+	g->started |= status == STATUS_RUNNING;
+	g->status = MAX(g->status, status);
+}
+
+static struct group *
+group_of(struct loader *l, enum level level, const struct record *rec, unsigned field)
+{
+	return group_numbered(l->model, l->app, level, rec_int(rec, field));
+}
+
+static struct stage_attempt *
+attempt_of(struct loader *l, struct group *stage, int64_t id)
+{
+	for (size_t i = stage->attempts.n; i--;)
+		if (stage->attempts.at[i].id == id)
+			return &stage->attempts.at[i];
+	PUSH(l->arena, stage->attempts,
+	     ((struct stage_attempt){
+		     .id = id, .start = NONE, .end = NONE, .declared_tasks = NONE}));
+	return &stage->attempts.at[stage->attempts.n - 1];
+}
+
+static void
+add_stage(struct loader *l, const struct record *rec)
+{
+	struct group *stage = group_of(l, LEVEL_STAGE, rec, STAGE_stageId);
+	struct stage_attempt *a = attempt_of(l, stage, rec_int(rec, STAGE_attempt));
+
+	stage->started = true;
+	a->status = MAX(a->status, status_of(rec_text(rec, STAGE_status)));
+	a->start = MAX(a->start, rec_int(rec, STAGE_startTime));
+	a->end = MAX(a->end, rec_int(rec, STAGE_endTime));
+	a->declared_tasks = MAX(a->declared_tasks, rec_int(rec, STAGE_declaredTasks));
+	keep_text(l, &stage->name, rec_text(rec, STAGE_name));
+	keep_text(l, &a->reason, rec_text(rec, STAGE_reason));
+}
+
+static void
+add_job(struct loader *l, const struct record *rec)
+{
+	struct group *job = group_of(l, LEVEL_JOB, rec, JOB_jobId);
+
+	note_event(job, rec, JOB_status);
+	job->query_id = MAX(job->query_id, rec_int(rec, JOB_sqlId));
+	keep_text(l, &job->stage_ids, rec_text(rec, JOB_stageIds));
+	keep_text(l, &job->name, rec_text(rec, JOB_description));
+	keep_text(l, &job->reason, rec_text(rec, JOB_reason));
+}
+
+static void
+add_query(struct loader *l, const struct record *rec)
+{
+	struct group *query = group_of(l, LEVEL_SQL, rec, QUERY_sqlId);
+
+	note_event(query, rec, QUERY_status);
+	keep_text(l, &query->name, rec_text(rec, QUERY_description));
+	keep_text(l, &query->reason, rec_text(rec, QUERY_reason));
+}
+
+static void
+add_executor(struct loader *l, const struct record *rec)
+{
+	struct group *executor =
+		group_named(l->model, l->app, LEVEL_EXECUTOR, rec_text(rec, EXECUTOR_executor));
+
+	note_event(executor, rec, EXECUTOR_status);
+	keep_text(l, &executor->name, rec_text(rec, EXECUTOR_host));
+	keep_text(l, &executor->reason, rec_text(rec, EXECUTOR_reason));
+}
+
+static void
+add_application(struct loader *l, const struct record *rec)
+{
+	int64_t exit_code = rec_int(rec, APPLICATION_exitCode);
+
+	note_event(&l->app->whole, rec, APPLICATION_status);
+	keep_text(l, &l->app->whole.name, rec_text(rec, APPLICATION_name));
+	if (exit_code != NONE && exit_code) {
+		l->app->whole.status = STATUS_FAILED;
+		l->app->whole.reason = arena_printf(l->arena, "exit code %.*s",
+						    FMT(rec_text(rec, APPLICATION_exitCode)));
+	}
+}
+
+static void
+add_setting(struct loader *l, const struct record *rec)
+{
+	struct setting given = {rec_text(rec, SETTING_name), rec_text(rec, SETTING_value),
+				rec_int(rec, SETTING_sqlId), rec_int(rec, SETTING_revision)};
+	struct str key = arena_printf(l->arena, "%.*s\t%.*s", FMT(given.name),
+				      FMT(rec_text(rec, SETTING_sqlId)));
+	void **slot = map_at(l->arena, &l->app->settings_by_key, key);
+	struct setting *s = *slot;
+
+	if (!s) {
+		s = *slot = NEW(l->arena, struct setting);
+		PUSH(l->arena, l->app->settings, s);
+	} else if (given.revision < s->revision ||
+		   (given.revision == s->revision && str_cmp(given.value, s->value) <= 0)) {
+		return;
+	}
+	*s = (struct setting){{key.p, given.name.n},
+			      arena_str(l->arena, given.value),
+			      given.query,
+			      given.revision};
+}
+
+static void
+add_node(struct loader *l, const struct record *rec)
+{
+	struct group *query = group_of(l, LEVEL_SQL, rec, NODE_sqlId);
+
+	query->last_revision = MAX(query->last_revision, rec_int(rec, NODE_revision));
+}
+
+static void
+add_declaration(struct loader *l, const struct record *rec)
+{
+	struct group *query = group_of(l, LEVEL_SQL, rec, DECLARE_sqlId);
+	struct declaration d = {rec_int(rec, DECLARE_accumulatorId),
+				rec_int(rec, DECLARE_revision),
+				rec_int(rec, DECLARE_nodeId),
+				state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
+				state_intern(&l->saved, rec_text(rec, DECLARE_metricName)),
+				state_intern(&l->saved, rec_text(rec, DECLARE_metricType))};
+
+	PUSH(l->arena, query->declarations, d);
+}
+
+static void
+add_driver_update(struct loader *l, const struct record *rec)
+{
+	struct group *query = group_of(l, LEVEL_SQL, rec, DRIVER_sqlId);
+	struct driver_update update = {rec_int(rec, DRIVER_accumulatorId),
+				       rec_int(rec, DRIVER_value)};
+
+	if (update.value != -1) /* unset */
+		PUSH(l->arena, query->driver_updates, update);
+}
+
+static void
+add_state(struct loader *l, const struct record *rec)
+{
+	struct state *s = NEW(l->arena, struct state);
+
+	if (!state_read(&l->saved, rec, &l->app->metrics, s))
+		return;
+
+	struct group *stage = group_of(l, LEVEL_STAGE, rec, STATE_stageId);
+
+	s->packed_runs = runs_pack(l->arena, s->stats.runs, s->stats.run_count);
+	s->stats.runs = NULL;
+	PUSH(l->arena, stage->states, s);
+	l->app->records += s->records;
+	l->app->pooled |= s->stats.w.count && !s->executor->n;
+}
+
+static void
+add_tally(struct loader *l, const struct record *rec)
+{
+	struct tally t;
+
+	if (!tally_read(&l->saved, rec, &t))
+		return;
+
+	struct group *stage = group_of(l, LEVEL_STAGE, rec, TALLY_stageId);
+	PUSH(l->arena, stage->tallies, t);
+	attempt_of(l, stage, t.attempt)->seen_tasks += t.count;
+	keep_text(l, &group_named(l->model, l->app, LEVEL_EXECUTOR, *t.executor)->name, *t.host);
+	l->app->records += t.count;
+}
+
+static void
+add_begin(struct loader *l, const struct record *rec)
+{
+	struct app *app = l->app;
+
+	PUSH(l->arena, app->begun, arena_str(l->arena, rec_text(rec, BEGIN_source)));
+	keep_text(l, &app->source, rec_text(rec, BEGIN_source));
+	keep_text(l, &app->whole.id, rec_text(rec, BEGIN_appId));
+	keep_text(l, &app->spark_version, rec_text(rec, BEGIN_sparkVersion));
+	app->filtered |= rec_text(rec, BEGIN_filter).n > 0;
+}
+
+static void
+add_end(struct loader *l, const struct record *rec)
+{
+	struct log_end end = {arena_str(l->arena, rec_text(rec, END_source)),
+			      rec_int(rec, END_records),
+			      rec_int(rec, END_damaged),
+			      rec_int(rec, END_firstPart),
+			      rec_int(rec, END_lastPart),
+			      rec_int(rec, END_firstTask),
+			      rec_int(rec, END_cut) != 0,
+			      rec_int(rec, END_compacted) != 0,
+			      rec_int(rec, END_hasStart) != 0,
+			      rec_int(rec, END_hasEnd) != 0};
+
+	PUSH(l->arena, l->app->ends, end);
+}
+
+static void
+add_fault(struct loader *l, const struct record *rec)
+{
+	struct str tool = rec_text(rec, FAULT_tool), message = rec_text(rec, FAULT_message);
+
+	if (rec_int(rec, FAULT_fatal))
+		reader_fatal(l->saved.in,
+			     "%.*s stopped before the end of its input, so there is no report",
+			     FMT(tool));
+	else
+		keep_text(l, &l->model->lost,
+			  arena_printf(l->arena, "%.*s lost records (%.*s)", FMT(tool),
+				       FMT(message)));
+}
+
+void
+model_read(struct model *m, struct reader *in)
+{
+	static void (*const adders[KIND_UNKNOWN])(struct loader *, const struct record *) = {
+		[KIND_STATE] = add_state,
+		[KIND_TALLY] = add_tally,
+		[KIND_STAGE] = add_stage,
+		[KIND_JOB] = add_job,
+		[KIND_QUERY] = add_query,
+		[KIND_EXECUTOR] = add_executor,
+		[KIND_APPLICATION] = add_application,
+		[KIND_SETTING] = add_setting,
+		[KIND_NODE] = add_node,
+		[KIND_DECLARE] = add_declaration,
+		[KIND_DRIVER] = add_driver_update,
+		[KIND_BEGIN] = add_begin,
+		[KIND_END] = add_end,
+	};
+	struct loader *l = must_have(calloc(1, sizeof(*l)));
+	struct record rec;
+
+	l->model = m;
+	l->arena = l->saved.arena = &m->arena;
+	l->saved.in = in;
+	while (reader_next_sound(in, &rec)) {
+		if (rec.kind == KIND_UNKNOWN) {
+			out_copy(&m->unknown, &rec);
+		} else if (rec.kind == KIND_FAULT) {
+			add_fault(l, &rec);
+		} else if (!adders[rec.kind]) {
+			reader_misplaced(in, &rec, BY_STAGESTAT);
+		} else {
+			if (!l->app || !str_eq(l->app->name, rec_text(&rec, FIELD_app)))
+				l->app = app_named(m, rec_text(&rec, FIELD_app));
+			l->app->records += kinds[rec.kind].writer == BY_FACT;
+			adders[rec.kind](l, &rec);
+		}
+	}
+	m->covers = l->saved.covers;
+	free(l);
+}

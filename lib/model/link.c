@@ -1,0 +1,271 @@
+#include "model/link.h"
+
+static int
+by_id(const void *left, const void *right)
+{
+	const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
+
+	return a->number != b->number ? ORDER(a->number, b->number) : str_cmp_natural(a->id, b->id);
+}
+
+/* Sorts a list of groups, drops its repeats, and returns its new length. */
+static size_t
+distinct(struct group **groups, size_t n)
+{
+	size_t kept = 0;
+
+	if (n > 1)
+		qsort(groups, n, sizeof(struct group *), by_id);
+	for (size_t i = 0; i < n; i++)
+		if (!kept || groups[kept - 1] != groups[i])
+			groups[kept++] = groups[i];
+	return kept;
+}
+
+static int64_t
+elapsed(int64_t start, int64_t end)
+{
+	return start == NONE || end == NONE || !fits_int64((int128)end - start) ? NONE
+										: end - start;
+}
+
+static void
+count_tasks(struct group *g, const struct tally *t)
+{
+	g->tasks[t->outcome] += t->count;
+	g->speculative += t->speculative ? t->count : 0;
+}
+
+static const struct str *
+cause_of(const struct tally *t)
+{
+	return t->exception->n ? t->exception : t->reason;
+}
+
+/* Counts a group's tasks from its stages, and finds the commonest cause of their failures. */
+static void
+count_stage_tasks(struct model *m, struct group *g)
+{
+	struct map failures = {0};
+	int64_t most = 0;
+
+	EACH (stage, g->stages) {
+		EACH (t, (*stage)->tallies) {
+			count_tasks(g, t);
+			if (t->outcome != OUTCOME_FAILED)
+				continue;
+
+			void **slot = map_at_id(&m->arena, &failures, (intptr_t)cause_of(t));
+			int64_t *count = *slot = *slot ? *slot : NEW(&m->arena, int64_t);
+
+			*count += t->count;
+			if (*count > most ||
+			    (*count == most && str_cmp(*cause_of(t), g->exception) < 0)) {
+				most = *count;
+				g->exception = *cause_of(t);
+			}
+		}
+	}
+}
+
+static int
+by_attempt(const void *a, const void *b)
+{
+	return ORDER(((const struct stage_attempt *)a)->id, ((const struct stage_attempt *)b)->id);
+}
+
+/* A stage's time is that of its finished attempts; its outcome is the last one's. */
+static void
+finish_stage(struct model *m, struct group *stage)
+{
+	PUSH(&m->arena, stage->stages, stage);
+	SORT(stage->attempts, by_attempt);
+	EACH (a, stage->attempts) {
+		int64_t ms = elapsed(a->start, a->end);
+
+		if (ms != NONE && (stage->wall_ms == NONE ||
+				   __builtin_add_overflow(ms, stage->wall_ms, &ms) == 0))
+			stage->wall_ms = ms;
+		if (stage->start == NONE)
+			stage->start = a->start;
+		if (a->status != STATUS_UNKNOWN) {
+			stage->end = a->end;
+			stage->status = a->status;
+		}
+		if (a->reason.n)
+			stage->reason = a->reason;
+	}
+	count_stage_tasks(m, stage);
+}
+
+static void
+link_job(struct model *m, struct app *app, struct group *job)
+{
+	struct group *query =
+		job->query_id == NONE ? NULL : group_numbered(m, app, LEVEL_SQL, job->query_id);
+
+	for (struct str rest = job->stage_ids; rest.n;) {
+		int64_t id;
+		struct group *stage = parse_int(str_take(&rest, ','), &id)
+					      ? map_get_id(&app->stages.by_id, id)
+					      : NULL;
+
+		if (!stage) /* skipped */
+			continue;
+		stage->in_job = true;
+		PUSH(&m->arena, job->stages, stage);
+		if (query) {
+			PUSH(&m->arena, query->stages, stage);
+			PUSH(&m->arena, stage->queries, query);
+		}
+	}
+	if (!query)
+		return;
+	PUSH(&m->arena, job->queries, query);
+	if (job->status == STATUS_FAILED &&
+	    (!query->failed_job || job->end < query->failed_job->end))
+		query->failed_job = job;
+}
+
+static void
+finish_group(struct model *m, struct group *g)
+{
+	g->stages.n = distinct(g->stages.at, g->stages.n);
+	g->wall_ms = elapsed(g->start, g->end);
+	count_stage_tasks(m, g);
+}
+
+/* For each accumulator, the declaration to keep comes first: the last plan that showed it. */
+static int
+by_accumulator(const void *left, const void *right)
+{
+	const struct declaration *a = left, *b = right;
+	int order = ORDER(a->id, b->id);
+
+	if (!order)
+		order = ORDER(!a->node_name->n, !b->node_name->n);
+	if (!order)
+		order = ORDER(b->revision, a->revision);
+	return order ? order : ORDER((uint64_t)a->node, (uint64_t)b->node);
+}
+
+static void
+finish_query(struct model *m, struct group *query)
+{
+	size_t kept = 0;
+
+	finish_group(m, query);
+	/* Where Spark does not say how a query ended, its UI goes by the jobs, and so do we. */
+	if (query->failed_job && query->status != STATUS_SUCCEEDED) {
+		query->status = STATUS_FAILED;
+		query->reason = query->reason.n ? query->reason : query->failed_job->reason;
+	} else if (query->status == STATUS_ENDED) {
+		query->status = STATUS_SUCCEEDED;
+	}
+	SORT(query->declarations, by_accumulator);
+	for (size_t i = 0; i < query->declarations.n; i++) {
+		struct declaration *d = &query->declarations.at[kept];
+
+		if (kept && d[-1].id == query->declarations.at[i].id)
+			continue;
+		*d = query->declarations.at[i];
+		if (d->revision < query->last_revision)
+			d->node = NONE;
+		*map_at_id(&m->arena, &query->app->declared, d->id) = d;
+		kept++;
+	}
+	query->declarations.n = kept;
+}
+
+struct pace {
+	int128 ms;
+	int64_t tasks;
+};
+
+/* Sets each place's succeeded tasks in a stage against those that ran elsewhere. */
+static void
+compare_with_peers(struct model *m, struct group *stage, enum level level)
+{
+	struct arena scratch = {0};
+	struct map paces = {0};
+	VEC(struct group *) places = {0};
+	struct pace all = {0};
+
+	EACH (t, stage->tallies) {
+		struct group *place = group_named(
+			m, stage->app, level,
+			level == LEVEL_HOST ? host_of(stage->app, *t->executor) : *t->executor);
+		void **slot = map_at_id(&scratch, &paces, (intptr_t)place);
+
+		if (!*slot) {
+			*slot = NEW(&scratch, struct pace);
+			PUSH(&scratch, places, place);
+		}
+		count_tasks(place, t);
+		if (t->outcome == OUTCOME_OK) {
+			struct pace *own = *slot;
+
+			*own = (struct pace){own->ms + t->duration_ms, own->tasks + t->count};
+			all = (struct pace){all.ms + t->duration_ms, all.tasks + t->count};
+		}
+	}
+	EACH (it, places) {
+		const struct pace *own = map_get_id(&paces, (intptr_t)*it);
+
+		if (!own->tasks || own->tasks == all.tasks)
+			continue;
+		(*it)->compared_tasks += own->tasks;
+		(*it)->compared_ms += own->ms;
+		(*it)->peer_us +=
+			fixed_ratio(all.ms - own->ms, all.tasks - own->tasks, 3) * own->tasks;
+	}
+	arena_free(&scratch);
+}
+
+static int
+by_setting(const void *left, const void *right)
+{
+	const struct setting *a = *(struct setting *const *)left,
+			     *b = *(struct setting *const *)right;
+
+	return a->query != b->query ? ORDER(a->query, b->query) : str_cmp(a->name, b->name);
+}
+
+void
+link_groups(struct model *m, struct app *app)
+{
+	SORT(app->stages.all, by_id);
+	SORT(app->jobs.all, by_id);
+	EACH (stage, app->stages.all) {
+		finish_stage(m, *stage);
+		compare_with_peers(m, *stage, LEVEL_EXECUTOR);
+		compare_with_peers(m, *stage, LEVEL_HOST);
+		PUSH(&m->arena, app->whole.stages, *stage);
+		EACH (state, (*stage)->states) {
+			if ((*state)->executor->n) {
+				group_named(m, app, LEVEL_EXECUTOR, *(*state)->executor);
+				group_named(m, app, LEVEL_HOST, host_of(app, *(*state)->executor));
+			}
+		}
+	}
+	EACH (job, app->jobs.all) {
+		link_job(m, app, *job);
+		finish_group(m, *job);
+	}
+	SORT(app->queries.all, by_id);
+	EACH (query, app->queries.all)
+		finish_query(m, *query);
+	EACH (stage, app->stages.all) {
+		(*stage)->queries.n = distinct((*stage)->queries.at, (*stage)->queries.n);
+		if (!(*stage)->in_job)
+			PUSH(&m->arena, app->jobless, *stage);
+	}
+	EACH (executor, app->executors.all)
+		(*executor)->wall_ms = elapsed((*executor)->start, (*executor)->end);
+	finish_group(m, &app->whole);
+	if (!app->whole.id.n)
+		app->whole.id = app->name;
+	SORT(app->executors.all, by_id);
+	SORT(app->hosts.all, by_id);
+	SORT(app->settings, by_setting);
+}

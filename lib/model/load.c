@@ -1,0 +1,44 @@
+#include "model/load.h"
+#include "model/facts.h"
+#include "model/judge.h"
+#include "model/link.h"
+#include "model/profiler.h"
+#include "model/series.h"
+
+static int
+by_app_name(const void *a, const void *b)
+{
+	return str_cmp((*(struct app *const *)a)->name, (*(struct app *const *)b)->name);
+}
+
+bool
+model_load(struct model *m, struct reader *in)
+{
+	bool sound = true;
+
+	*m = (struct model){.unknown.in_memory = true};
+	model_read(m, in);
+	if (in->faults)
+		return false;
+	if (!m->apps.n) {
+		fault("%s: no records: the input is empty, or a tool upstream failed; use: %s",
+		      in->name, in->usage);
+		return false;
+	}
+	SORT(m->apps, by_app_name);
+	EACH (app, m->apps) {
+		link_groups(m, *app);
+		sound = judge(m, *app) && resolve_types(m, *app) && sound;
+	}
+	if (!sound)
+		return false;
+	rank_metrics(m);
+	EACH (it, m->apps) {
+		publish_series(m, *it);
+		profiler_note_photon(*it);
+		if ((*it)->problems.n)
+			warning("%.*s: the numbers are partial: %.*s", FMT((*it)->name),
+				FMT((*it)->problems));
+	}
+	return true;
+}

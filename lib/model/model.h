@@ -1,0 +1,161 @@
+/* model.h - saved states and facts in memory: who ran what, and how far to trust it. */
+#ifndef MODEL_MODEL_H
+#define MODEL_MODEL_H
+#include "state/state.h"
+
+enum level {
+	LEVEL_STAGE,
+	LEVEL_JOB,
+	LEVEL_SQL,
+	LEVEL_APP,
+	LEVEL_ACCUMULATOR,
+	LEVEL_OPERATOR,
+	LEVEL_EXECUTOR,
+	LEVEL_HOST,
+	LEVEL_FLEET,
+	LEVEL_COUNT
+};
+extern const char *const level_names[];
+
+/* When two facts disagree, the later one here wins. */
+enum status { STATUS_UNKNOWN, STATUS_RUNNING, STATUS_ENDED, STATUS_SUCCEEDED, STATUS_FAILED };
+extern const char *const status_names[];
+
+/* One accumulator or task metric in one stage: the states of its attempts, shards and executors. */
+struct series {
+	int128 total; /* published: a completion value may have raised it */
+	const struct known_metric *metric;
+	const struct group *stage; /* NULL for the driver's updates */
+	struct state *const *states;
+	size_t count;
+	int64_t id, samples, max;
+	bool has_total;
+	bool all_zero; /* a GPU metric with nothing to show in this stage */
+};
+
+struct stage_attempt {
+	int64_t id, start, end, declared_tasks, seen_tasks;
+	enum status status;
+	struct str reason;
+};
+
+/* An accumulator of a query's plan. */
+struct declaration {
+	int64_t id, revision, node;
+	const struct str *node_name, *name, *type;
+};
+
+struct driver_update {
+	int64_t id, value;
+};
+
+struct setting {
+	struct str name, value;
+	int64_t query, revision;
+};
+
+/* A stage, job, query, application, executor or host, or the fleet. */
+struct group {
+	enum level level;
+	struct app *app;
+	int64_t number; /* NONE where the id is a name */
+	struct str id, name, reason, exception;
+	enum status status;
+	bool started;
+	int64_t start, end, wall_ms;
+	int64_t tasks[3], speculative; /* task attempts, by outcome */
+	VEC(struct group *) stages;    /* each once, by id; a stage lists itself */
+	VEC(struct group *) queries;   /* of a stage or a job */
+	VEC(struct series) series;     /* of a stage, executor or host */
+	union {
+		struct { /* a stage */
+			VEC(struct stage_attempt) attempts;
+			VEC(struct state *) states;
+			VEC(struct tally) tallies;
+			bool in_job;
+			int128 photon_write_ms;
+			int64_t photon_peak;
+		};
+		struct { /* a job */
+			struct str stage_ids;
+			int64_t query_id;
+		};
+		struct { /* a query */
+			VEC(struct declaration) declarations;
+			VEC(struct driver_update) driver_updates;
+			int64_t last_revision;
+			const struct group *failed_job; /* the first to fail */
+		};
+		struct { /* an executor or a host */
+			int128 compared_ms,
+				peer_us; /* its succeeded tasks, and the same at its peers' pace */
+			int64_t compared_tasks;
+		};
+	};
+};
+
+/* An end record. */
+struct log_end {
+	struct str source;
+	int64_t records, damaged, first_part, last_part, first_task;
+	bool cut, compacted, has_start, has_end;
+};
+
+struct groups {
+	VEC(struct group *) all; /* by id, once the model is finished */
+	struct map by_id;
+};
+
+struct app {
+	struct str name, spark_version, source;
+	struct group whole;
+	struct groups stages, jobs, queries, executors, hosts;
+	VEC(struct group *) jobless; /* stages that no job lists */
+	struct registry metrics;
+	struct map declared; /* accumulator id to a declaration of it */
+	struct map settings_by_key;
+	VEC(struct setting *) settings;
+
+	VEC(struct str) begun; /* the source of each begin record */
+	VEC(struct log_end) ends;
+	int64_t records;
+
+	bool filtered, photon;
+	bool pooled;         /* some samples are not per executor */
+	struct str problems; /* why it is partial; empty if it is not */
+};
+
+struct model {
+	struct arena arena;
+	struct map apps_by_name;
+	VEC(struct app *) apps; /* by name */
+	enum covers covers;
+	struct str lost;    /* what a tool upstream could not read */
+	struct out unknown; /* records of kinds that are not ours */
+};
+
+void model_free(struct model *m);
+
+static inline int64_t
+group_tasks(const struct group *g)
+{
+	return g->tasks[OUTCOME_OK] + g->tasks[OUTCOME_FAILED] + g->tasks[OUTCOME_KILLED];
+}
+
+static inline const char *
+app_status(const struct app *app)
+{
+	return app->problems.n ? "partial" : app->filtered ? "filtered" : "complete";
+}
+
+/* Adds an application's named metrics to those of others; false, after saying why, if one differs.
+ */
+bool metrics_agree(struct arena *a, struct registry *all, const struct app *app);
+
+/* Makes the group if it is new. */
+struct group *group_numbered(struct model *m, struct app *app, enum level level, int64_t number);
+struct group *group_named(struct model *m, struct app *app, enum level level, struct str id);
+/* The host that an executor ran on; empty if it is not known. */
+struct str host_of(const struct app *app, struct str executor);
+
+#endif

@@ -1,0 +1,82 @@
+#include "model/profiler.h"
+
+#define PHOTON_WRITE "(part of shuffle file write)"
+#define PHOTON_PEAK "peak memory usage"
+
+enum { NS_IN_MS = 1000000 };
+
+/* A series has its states in the order of their attempts. */
+static int128
+whole_ms(const struct series *s)
+{
+	int128 ms = 0, ns = 0;
+
+	for (size_t i = 0; i < s->count; i++) {
+		ns += s->states[i]->stats.w.total;
+		if (i + 1 == s->count || s->states[i + 1]->attempt != s->states[i]->attempt) {
+			ms += ns / NS_IN_MS;
+			ns = 0;
+		}
+	}
+	return ms;
+}
+
+struct table_cells
+profiler_cells(const struct series *const *series, size_t n)
+{
+	const struct metric *m = &series[0]->metric->m;
+	struct table_cells cells = {0, INT64_MIN};
+
+	for (size_t i = 0; i < n && m->source == SOURCE_TASK; i++) {
+		cells.total += m->unit == UNIT_NS ? whole_ms(series[i]) : series[i]->total;
+		cells.max = MAX(cells.max, series[i]->max);
+	}
+	return cells;
+}
+
+void
+profiler_note_photon(struct app *app)
+{
+	EACH (it, app->stages.all) {
+		struct group *stage = *it;
+		int128 write_ns = 0;
+
+		EACH (s, stage->series) {
+			if (str_ends(s->metric->m.name, PHOTON_WRITE)) {
+				app->photon = true;
+				write_ns += s->total;
+			} else if (str_is(s->metric->m.name, PHOTON_PEAK)) {
+				stage->photon_peak = MAX(stage->photon_peak, s->max);
+			}
+		}
+		stage->photon_write_ms = write_ns / NS_IN_MS;
+	}
+}
+
+void
+profiler_follow_photon(const struct group *g, const struct metric *m, struct table_cells *cells)
+{
+	if (!g->app || !g->app->photon || !g->stages.n || m->source != SOURCE_TASK)
+		return;
+	if (str_is(m->name, "sw_writeTime")) {
+		cells->total = 0;
+		EACH (stage, g->stages)
+			cells->total += (*stage)->photon_write_ms;
+	} else if (str_is(m->name, "peakExecutionMemory")) {
+		cells->max = 0;
+		EACH (stage, g->stages)
+			cells->max = MAX(cells->max, (*stage)->photon_peak);
+	}
+}
+
+int128
+profiler_cpu_ratio(struct table_cells cpu, struct table_cells run)
+{
+	return MIN(fixed_ratio(cpu.total, run.total, 4), 10000);
+}
+
+unsigned
+profiler_places(const struct metric *m)
+{
+	return m->places - (m->places && str_is(m->type, "average"));
+}

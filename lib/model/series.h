@@ -1,0 +1,14 @@
+/* series.h - each stage's states as series, with the totals that are published for them. */
+#ifndef MODEL_SERIES_H
+#define MODEL_SERIES_H
+#include "model/model.h"
+
+/* The steps of making them, in order. The first returns false, after saying why, on a conflict. */
+bool resolve_types(struct model *m, struct app *app);
+void rank_metrics(struct model *m);
+void publish_series(struct model *m, struct app *app);
+
+/* Gives executors and hosts their series. Only their rows need it. */
+void share_series(struct model *m, struct app *app);
+
+#endif

@@ -1,0 +1,150 @@
+#include "page/page.h"
+#include "record/record.h"
+#include "stat/units.h"
+#include <math.h>
+
+static void
+add_block(struct page *p, struct block b)
+{
+	if (p->heading && b.kind != BLOCK_TITLE)
+		PUSH(&p->arena, p->blocks,
+		     ((struct block){.kind = BLOCK_HEADING, .text = str_of(p->heading)}));
+	p->heading = NULL;
+	PUSH(&p->arena, p->blocks, b);
+}
+
+/* Moves a buffer's text into the page. */
+static struct str
+keep(struct page *p, struct buf *text)
+{
+	struct str copy = arena_str(&p->arena, buf_str(text));
+
+	buf_free(text);
+	return copy;
+}
+
+void
+page_title(struct page *p, struct str text)
+{
+	add_block(p, (struct block){.kind = BLOCK_TITLE, .text = text});
+}
+
+void
+page_heading(struct page *p, const char *text)
+{
+	p->heading = text;
+}
+
+void
+page_note(struct page *p, enum tone tone, const char *label, const char *format, ...)
+{
+	struct buf text = {0};
+	va_list args;
+
+	va_start(args, format);
+	buf_vprintf(&text, format, args);
+	va_end(args);
+	add_block(p, (struct block){BLOCK_NOTE, tone, label, keep(p, &text), NULL});
+}
+
+struct table *
+page_table(struct page *p)
+{
+	struct table *t = NEW(&p->arena, struct table);
+
+	add_block(p, (struct block){.kind = BLOCK_TABLE, .table = t});
+	return t;
+}
+
+struct table *
+page_table_of(struct page *p, const struct table_column *columns)
+{
+	struct table *t = page_table(p);
+
+	for (; columns->title; columns++)
+		table_column(p, t, columns->title, columns->flags);
+	return t;
+}
+
+void
+table_column(struct page *p, struct table *t, const char *title, unsigned flags)
+{
+	PUSH(&p->arena, t->columns, ((struct table_column){title, flags}));
+}
+
+void
+table_add(struct page *p, struct table *t, struct cell c)
+{
+	PUSH(&p->arena, t->cells, c);
+}
+
+void
+table_add_row(struct page *p, struct table *t, const struct cell *cells)
+{
+	for (size_t i = 0; i < t->columns.n; i++)
+		table_add(p, t, cells[i]);
+}
+
+const char *
+page_field(struct page *p, struct str field, size_t most)
+{
+	struct buf text = {0};
+
+	unescape_field(&text, field);
+	if (text.n > most) {
+		for (text.n = most; text.n && (text.p[text.n] & 0xc0) == 0x80;)
+			text.n--;
+		buf_add(&text, S("..."));
+	}
+	return keep(p, &text).p;
+}
+
+const char *
+page_amount(struct page *p, double value, struct str unit)
+{
+	struct buf text = {0};
+
+	put_human(&text, value, unit);
+	return keep(p, &text).p;
+}
+
+const char *
+page_percent(struct page *p, double part, double whole)
+{
+	double percent = whole > 0 ? 100 * part / whole : 0;
+
+	return percent > 0 && percent < 1 ? "<1%"
+					  : arena_printf(&p->arena, "%.0f%%", round(percent)).p;
+}
+
+struct cell
+cell_text(const char *text, enum tone tone)
+{
+	return (struct cell){.text = str_of(text), .tone = tone};
+}
+
+struct cell
+cell_field(struct page *p, struct str field)
+{
+	struct cell c = cell_text(page_field(p, field, 2000), TONE_PLAIN);
+
+	c.has_key = rec_is_number(c.text);
+	c.key = c.has_key ? strtod(c.text.p, NULL) : 0;
+	return c;
+}
+
+struct cell
+cell_amount(struct page *p, double value, struct str unit)
+{
+	return (struct cell){
+		.text = str_of(page_amount(p, value, unit)), .has_key = true, .key = value};
+}
+
+struct cell
+cell_share(struct page *p, double part, double whole)
+{
+	double share = whole > 0 ? part / whole : 0;
+
+	return (struct cell){
+		str_of(page_percent(p, part, whole)), SHAPE_BAR, TONE_PLAIN, true, share, {share}};
+}

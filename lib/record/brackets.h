@@ -1,0 +1,44 @@
+/* brackets.h - whether the tools upstream lived to finish what they began. */
+#ifndef RECORD_BRACKETS_H
+#define RECORD_BRACKETS_H
+#include "base/map.h"
+#include "record/reader.h"
+
+/* One application's share of the input. */
+struct bracket {
+	struct str app, by;
+	int64_t opened, done, begun, ended;
+	int64_t seen, promised; /* records */
+	bool selected;
+	void *owner; /* the caller's */
+};
+
+/* All zeroes is empty. */
+struct brackets {
+	struct arena arena;
+	struct map by_app;
+	VEC(struct bracket *) all;
+	struct bracket *last;
+	bool broken;
+};
+
+/* Counts a record of a known kind, and returns its application's bracket. */
+struct bracket *brackets_note(struct brackets *b, const struct record *rec);
+/* These report why not. */
+bool brackets_closed(const struct brackets *b, const struct reader *in);
+/* Whether these are all the records of `rollup --by all`, or of statdiff, once. */
+bool bracket_is_whole(const struct bracket *b, const struct reader *in);
+
+static inline bool
+bracket_is_fleet(const struct bracket *b)
+{
+	return str_is(b->by, "fleet");
+}
+
+static inline bool
+bracket_is_diff(const struct bracket *b)
+{
+	return str_is(b->by, "diff");
+}
+
+#endif

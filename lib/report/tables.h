@@ -1,9 +1,0 @@
-/* tables.h - csvfmt --outdir: the rows of rollup --by all as the contract's files. */
-#ifndef REPORT_TABLES_H
-#define REPORT_TABLES_H
-#include "record/reader.h"
-
-/* Reads `in` to its end. Writes nothing unless all of it was there. */
-void write_tables(struct reader *in, const char *dir, bool guard_text);
-
-#endif

@@ -1,0 +1,169 @@
+#include "stagestat/attempts.h"
+
+/*
+ * Below this many states, each is written once, at the end. Above it, completed stages are let
+ * go; a task that ends later starts a second state, which merges like any other.
+ */
+enum { MOST_STATES_KEPT = 2048 };
+
+struct live_app *
+attempts_app(struct attempts *t, struct str name)
+{
+	void **slot = map_at(&t->arena, &t->apps, name);
+
+	if (!*slot) {
+		*slot = NEW(&t->arena, struct live_app);
+		((struct live_app *)*slot)->name = arena_str(&t->arena, name);
+	}
+	return *slot;
+}
+
+struct attempt *
+attempts_get(struct attempts *t, struct live_app *app, int64_t stage, int64_t id)
+{
+	int64_t key[] = {stage, id};
+	void **slot = map_at(&t->arena, &app->attempts, (struct str){(char *)key, sizeof(key)});
+	struct attempt *a = *slot;
+
+	if (!a) {
+		a = *slot = NEW(&t->arena, struct attempt);
+		*a = (struct attempt){.app = app, .stage = stage, .id = id};
+		PUSH(&t->arena, t->all, a);
+	}
+	return a;
+}
+
+struct scope *
+attempt_scope(struct attempt *a, const struct str *executor)
+{
+	void **slot = map_at_id(&a->arena, &a->scopes, (intptr_t)executor);
+	struct scope *s = *slot;
+
+	if (!s) {
+		s = *slot = NEW(&a->arena, struct scope);
+		s->attempt = a;
+		s->executor = executor;
+		PUSH(&a->arena, a->all_scopes, s);
+	}
+	return s;
+}
+
+struct live_state *
+scope_state(struct attempts *t, struct scope *s, const struct known_metric *metric, int64_t id)
+{
+	struct attempt *a = s->attempt;
+	void **first = id == NONE ? map_at_id(&a->arena, &s->by_metric, (intptr_t)metric)
+				  : map_at_id(&a->arena, &s->by_id, id);
+	struct live_state *state = *first;
+
+	while (state && state->saved.metric != metric)
+		state = state->same_id;
+	if (state)
+		return state;
+	state = NEW(&a->arena, struct live_state);
+	state->saved = (struct state){
+		.metric = metric, .executor = s->executor, .attempt = a->id, .id = id};
+	if (id != NONE) {
+		char *text = arena_alloc(&a->arena, FIXED_TEXT_MAX + metric->key.n),
+		     *end = put_int(text, id);
+
+		*end++ = '\t';
+		state->fields = str_span(text, mempcpy(end, metric->key.p, metric->key.n));
+		state->meaning = metric->meaning;
+	}
+	state->same_id = *first;
+	*first = state;
+	PUSH(&a->arena, a->states, state);
+	t->states++;
+	return state;
+}
+
+static void
+settle_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from,
+	     int64_t tasks)
+{
+	for (; metrics && tasks; metrics &= metrics - 1)
+		pool_add_times(&scope_task_state(t, s, (size_t)__builtin_ctz(metrics))->pool,
+			       &s->attempt->arena, 0, from, tasks);
+}
+
+/* The run is of the metrics that have been 0 in every task; any other zero is added at once. */
+void
+scope_add_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from)
+{
+	if (!s->zero_tasks)
+		s->zero_metrics = metrics;
+	settle_zeros(t, s, s->zero_metrics & ~metrics, s->first_zero, s->zero_tasks);
+	s->zero_metrics &= metrics;
+	for (uint32_t left = metrics & ~s->zero_metrics; left; left &= left - 1)
+		pool_add(&scope_task_state(t, s, (size_t)__builtin_ctz(left))->pool,
+			 &s->attempt->arena, 0, from);
+	if (!s->zero_tasks++ || from.task < s->first_zero.task)
+		s->first_zero = from;
+}
+
+struct tally *
+attempt_tally(struct attempt *a, const struct tally *like)
+{
+	intptr_t key[] = {(intptr_t)like->executor,  (intptr_t)like->host, (intptr_t)like->reason,
+			  (intptr_t)like->exception, like->outcome,        like->speculative};
+	void **slot = map_at(&a->arena, &a->tallies_by_key, (struct str){(char *)key, sizeof(key)});
+	struct tally *t = *slot;
+
+	if (!t) {
+		t = *slot = NEW(&a->arena, struct tally);
+		*t = *like;
+		t->attempt = a->id;
+		t->duration_ms = t->count = 0;
+		PUSH(&a->arena, a->tallies, t);
+	}
+	return t;
+}
+
+static void
+write_attempt(struct attempt *a, struct out *o, enum covers covers)
+{
+	static struct run runs[SKETCH_MOST_RUNS];
+
+	EACH (tally, a->tallies)
+		tally_write(o, a->app->name, covers, a->stage, *tally);
+	EACH (it, a->states) {
+		struct live_state *state = *it;
+
+		state->saved.records = state->records;
+		state->saved.stats = *pool_finish(&state->pool, &a->arena, runs);
+		state_write(o, a->app->name, covers, a->stage, &state->saved);
+	}
+}
+
+static void
+let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
+{
+	EACH (s, a->all_scopes)
+		settle_zeros(t, *s, (*s)->zero_metrics, (*s)->first_zero, (*s)->zero_tasks);
+	if (o)
+		write_attempt(a, o, covers);
+	t->states -= a->states.n;
+	arena_free(&a->arena);
+	*a = (struct attempt){.app = a->app, .stage = a->stage, .id = a->id};
+}
+
+void
+attempts_finish(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
+{
+	PUSH(&t->arena, t->finished, a);
+	if (t->states <= MOST_STATES_KEPT && !t->letting_go)
+		return;
+	t->letting_go = true;
+	EACH (it, t->finished)
+		let_go(t, *it, o, covers);
+	t->finished.n = 0;
+}
+
+void
+attempts_close(struct attempts *t, struct out *o, enum covers covers)
+{
+	EACH (a, t->all)
+		let_go(t, *a, o, covers);
+	arena_free(&t->arena);
+}

@@ -1,0 +1,236 @@
+#include "statdiff/changes.h"
+
+/* One metric on both sides. A figure is NULL where its run never reported it. */
+struct change {
+	const struct metric *metric;
+	const struct figure *figures[SIDES];
+	int128 values[SIDES];
+};
+
+static struct str
+id_of(const struct group *g)
+{
+	return !g ? S("") : g->level == LEVEL_APP ? g->app->name : g->id;
+}
+
+void
+begin_pair_record(struct out *o, const struct comparison *c, enum kind kind, const struct pair *p)
+{
+	const struct group *either = p->groups[AFTER] ? p->groups[AFTER] : p->groups[BEFORE];
+
+	out_begin(o, kind, id_of(c->app.groups[AFTER]));
+	out_word(o, level_names[either->level]);
+	out_text(o, id_of(p->groups[BEFORE]));
+	out_text(o, id_of(p->groups[AFTER]));
+	out_text(o, either->name);
+}
+
+static void
+write_values(struct out *o, const int128 *values, bool has_before, bool has_after, unsigned places)
+{
+	int128 change = values[AFTER] - values[BEFORE],
+	       base = values[BEFORE] < 0 ? -values[BEFORE] : values[BEFORE];
+
+	out_fixed_if(o, has_before, values[BEFORE], places);
+	out_fixed_if(o, has_after, values[AFTER], places);
+	out_fixed(o, change, places);
+	out_fixed_if(o, base || !change, base ? fixed_ratio(change, base, 4) : 0, 2);
+}
+
+static void
+write_wall_time(struct out *o, const struct comparison *c, const struct pair *p)
+{
+	int64_t before = wall_time(p->groups[BEFORE]), after = wall_time(p->groups[AFTER]);
+
+	begin_pair_record(o, c, KIND_CHANGE, p);
+	out_text(o, S("wallTime\tms\twall"));
+	if (before != NONE && after != NONE) {
+		write_values(o, (int128[]){before, after}, true, true, 0);
+	} else {
+		out_int(o, before);
+		out_int(o, after);
+		out_blank(o, 2);
+	}
+	out_blank(o, CHANGE_FIELDS - CHANGE_shift);
+	out_end(o);
+}
+
+static void
+write_change(struct out *o, const struct comparison *c, const struct pair *p,
+	     const struct change *change)
+{
+	static const struct figure nothing;
+	const struct figure *f[SIDES] = {
+		change->figures[BEFORE] ? change->figures[BEFORE] : &nothing,
+		change->figures[AFTER] ? change->figures[AFTER] : &nothing};
+	unsigned places = metric_shown_places(change->metric);
+	double shift = 0;
+	bool has_shift = welford_shift(&f[BEFORE]->stats.w, &f[AFTER]->stats.w, &shift);
+
+	begin_pair_record(o, c, KIND_CHANGE, p);
+	out_text(o, change->metric->name);
+	out_word(o, metric_shown_unit(change->metric));
+	out_word(o, change->metric->aggregation == AGGREGATE_SUM ? "sum" : "max");
+	write_values(o, change->values, change->figures[BEFORE], change->figures[AFTER], places);
+	out_fixed_if(o, has_shift, fixed_hundredths(shift), 2);
+	for (enum side s = BEFORE; s < SIDES; s++)
+		out_fixed_if(o, f[s]->stats.w.count, f[s]->stats.w.count ? figure_mean(f[s]) : 0,
+			     2);
+	for (enum side s = BEFORE; s < SIDES; s++)
+		out_fixed_if(o, f[s]->stats.w.count,
+			     f[s]->stats.w.count ? stats_quantile(&f[s]->stats, P95) : 0, places);
+	for (enum side s = BEFORE; s < SIDES; s++)
+		out_fixed_if(o, f[s]->stats.w.count, f[s]->stats.max, places);
+	for (enum side s = BEFORE; s < SIDES; s++)
+		out_int(o, f[s]->stats.w.count);
+	out_end(o);
+}
+
+/* In ms; -1 for a metric that is not a time. */
+static double
+time_changed(const struct change *c)
+{
+	int128 change = c->values[AFTER] - c->values[BEFORE];
+
+	if (c->metric->unit != UNIT_MS && c->metric->unit != UNIT_NS)
+		return -1;
+	return to_double(change < 0 ? -change : change) /
+	       to_double(power_of_ten(metric_shown_places(c->metric)));
+}
+
+static int
+by_time_changed(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+	int order = ORDER(time_changed(b), time_changed(a));
+
+	return order ? order : metric_cmp(a->metric, b->metric);
+}
+
+/* Both sides' figures are in the order of their names, and are walked together. */
+static void
+write_metrics(struct out *o, const struct comparison *c, const struct pair *p)
+{
+	const struct figures *all = p->figures;
+	struct arena arena = {0};
+	VEC(struct change) changes = {0};
+
+	write_wall_time(o, c, p);
+	for (size_t at[SIDES] = {0}; at[BEFORE] < all[BEFORE].n || at[AFTER] < all[AFTER].n;) {
+		int order = at[BEFORE] == all[BEFORE].n ? 1
+			    : at[AFTER] == all[AFTER].n
+				    ? -1
+				    : metric_cmp(all[BEFORE].at[at[BEFORE]].metric,
+						 all[AFTER].at[at[AFTER]].metric);
+		struct change change = {0};
+
+		for (enum side s = order > 0 ? AFTER : BEFORE; s <= (order < 0 ? BEFORE : AFTER);
+		     s++) {
+			const struct figure *f = change.figures[s] = &all[s].at[at[s]++];
+
+			change.metric = f->metric;
+			change.values[s] = figure_has_sum(f) ? f->total : f->stats.max;
+		}
+		PUSH(&arena, changes, change);
+	}
+	SORT(changes, by_time_changed);
+	EACH (change, changes)
+		write_change(o, c, p, change);
+	arena_free(&arena);
+}
+
+static void
+write_pair(struct out *o, const struct comparison *c, const struct pair *p)
+{
+	begin_pair_record(o, c, KIND_PAIR, p);
+	for (enum side s = BEFORE; s < SIDES; s++) {
+		const struct group *g = p->groups[s];
+
+		out_word(o, !g                      ? ""
+			    : g->level == LEVEL_APP ? app_status(g->app)
+						    : status_names[g->status]);
+	}
+	out_end(o);
+	if (is_paired(p))
+		write_metrics(o, c, p);
+}
+
+/* What a setting was for a query or an application; empty if it was not set. */
+static struct str
+setting_for(struct arena *a, const struct group *g, struct str name)
+{
+	const struct setting *s = NULL;
+
+	if (g->level == LEVEL_SQL)
+		s = map_get(&g->app->settings_by_key,
+			    arena_printf(a, "%.*s\t%.*s", FMT(name), FMT(g->id)));
+	if (!s)
+		s = map_get(&g->app->settings_by_key, arena_printf(a, "%.*s\t", FMT(name)));
+	return s ? s->value : S("");
+}
+
+/* Each difference is written once, for the application or else for the first query that has it. */
+static void
+write_config(struct out *o, struct comparison *c, struct map *written, const struct pair *p,
+	     struct str name, const struct str *values)
+{
+	void **slot = map_at(&c->arena, written,
+			     arena_printf(&c->arena, "%.*s\t%.*s\t%.*s", FMT(name),
+					  FMT(values[BEFORE]), FMT(values[AFTER])));
+
+	if (*slot || str_eq(values[BEFORE], values[AFTER]))
+		return;
+	*slot = c;
+	out_begin(o, KIND_CONFIG, id_of(c->app.groups[AFTER]));
+	out_text(o, name);
+	out_text(o, values[BEFORE]);
+	out_text(o, values[AFTER]);
+	out_int(o, p->groups[AFTER]->number);
+	out_end(o);
+}
+
+static void
+write_configs(struct out *o, struct comparison *c)
+{
+	const struct app *apps[SIDES] = {c->app.groups[BEFORE]->app, c->app.groups[AFTER]->app};
+	struct map written = {0}, pair_of = {0};
+
+	EACH (p, c->queries)
+		for (enum side s = BEFORE; s < SIDES && is_paired(p); s++)
+			*map_at_id(&c->arena, &pair_of, (intptr_t)p->groups[s]) = p;
+	write_config(o, c, &written, &c->app, S("spark.version"),
+		     (struct str[]){apps[BEFORE]->spark_version, apps[AFTER]->spark_version});
+	for (int of_queries = 0; of_queries < 2; of_queries++) {
+		for (enum side s = BEFORE; s < SIDES; s++) {
+			EACH (it, apps[s]->settings) {
+				struct str name = (*it)->name;
+				const struct pair *p =
+					(*it)->query == NONE
+						? &c->app
+						: map_get_id(&pair_of,
+							     (intptr_t)map_get_id(
+								     &apps[s]->queries.by_id,
+								     (*it)->query));
+
+				if (p && of_queries == (p != &c->app))
+					write_config(o, c, &written, p, name,
+						     (struct str[]){
+							     setting_for(&c->arena,
+									 p->groups[BEFORE], name),
+							     setting_for(&c->arena,
+									 p->groups[AFTER], name)});
+			}
+		}
+	}
+}
+
+void
+write_changes(struct out *o, struct comparison *c)
+{
+	write_configs(o, c);
+	write_pair(o, c, &c->app);
+	EACH (p, c->queries)
+		write_pair(o, c, p);
+	EACH (p, c->stages)
+		write_pair(o, c, p);
+}

@@ -1,0 +1,13 @@
+/* changes.h - a comparison as records. */
+#ifndef STATDIFF_CHANGES_H
+#define STATDIFF_CHANGES_H
+#include "statdiff/pairing.h"
+
+/* The pair, config and change records. */
+void write_changes(struct out *o, struct comparison *c);
+
+/* Starts a record whose first columns are level, beforeId, afterId and name. */
+void begin_pair_record(struct out *o, const struct comparison *c, enum kind kind,
+		       const struct pair *p);
+
+#endif

@@ -1,0 +1,218 @@
+#include "statdiff/gate.h"
+#include "base/cli.h"
+#include "stat/units.h"
+#include "statdiff/changes.h"
+
+#define WALL_TIME "wallTime"
+
+enum { PERCENT_PLACES = 4, MILLION = 1000000 };
+
+static const char *const statistic_names[] = {"sum", "max", "p95", NULL};
+
+void
+gate_add_rule(struct gate *g, const char *text)
+{
+	struct str whole = str_of(text), limit = str_after_last(whole, '=');
+	struct str name = {text, whole.n - MIN(limit.n + 1, whole.n)},
+		   suffix = str_after_last(name, ':');
+	struct rule r = {.text = text, .statistic = STATISTIC_DEFAULT, .kind = LIMIT_CEILING};
+	struct buf field = {0};
+
+	if (suffix.n < name.n && str_index(suffix, statistic_names) >= 0) {
+		r.statistic = (enum statistic)str_index(suffix, statistic_names);
+		name.n -= suffix.n + 1;
+	}
+	if (str_drop_prefix(&limit, "+"))
+		r.kind = LIMIT_INCREASE;
+	if (str_drop_suffix(&limit, "%"))
+		r.kind = LIMIT_PERCENT;
+	if (!name.n || !limit.n || !is_digit(limit.p[0]) ||
+	    (r.kind == LIMIT_PERCENT && !parse_amount(limit, S(""), PERCENT_PLACES, &r.limit)))
+		cli_refuse(
+			"--fail-over takes METRIC[:sum|max|p95]=LIMIT, such as wallTime=10%% or gpuMaxTaskFootprint:p95=2GiB, not '%s'",
+			text);
+	escape_field(&field, name);
+	r.metric.name = arena_str(&g->arena, buf_str(&field));
+	r.limit_text = limit;
+	PUSH(&g->arena, g->rules, r);
+	buf_free(&field);
+}
+
+static bool
+is_wall_time(const struct rule *r)
+{
+	return str_is(r->metric.name, WALL_TIME);
+}
+
+/* As either run stored it, or else as the catalog declares it. */
+static bool
+find_metric(struct rule *r, const struct catalog *catalog, const struct comparison *c)
+{
+	struct metric declared;
+	const struct entry *task = catalog_task_metric(catalog, r->metric.name);
+	bool found = task || catalog_describe(catalog, r->metric.name, S(""), &declared);
+
+	if (found)
+		r->metric = task ? task->metric : declared;
+	found = found && metric_is_named(&r->metric);
+	for (enum side s = BEFORE; s < SIDES; s++) {
+		EACH (k, c->app.groups[s]->app->metrics.all) {
+			const struct metric *m = &(*k)->m;
+
+			if (metric_is_named(m) && str_eq(m->name, r->metric.name) &&
+			    (!task || m->source == SOURCE_TASK)) {
+				r->metric = *m;
+				found = true;
+			}
+		}
+	}
+	return found;
+}
+
+void
+gate_resolve(struct gate *g, const struct catalog *catalog, const struct comparison *c)
+{
+	EACH (r, g->rules) {
+		if (is_wall_time(r))
+			r->metric.unit = UNIT_MS;
+		else if (!find_metric(r, catalog, c))
+			cli_refuse(
+				"--fail-over: '%.*s' is not " WALL_TIME
+				", a task metric, or a named accumulable of the catalog or of either run; accumnorm --list shows the catalog",
+				BRIEF(r->metric.name));
+		if (r->statistic == STATISTIC_DEFAULT)
+			r->statistic = r->metric.aggregation == AGGREGATE_SUM ? STATISTIC_SUM
+									      : STATISTIC_MAX;
+		if (is_wall_time(r) && r->statistic != STATISTIC_SUM)
+			cli_refuse("--fail-over: " WALL_TIME " is one number, and has no %s",
+				   statistic_names[r->statistic]);
+		if (r->statistic == STATISTIC_SUM && r->metric.aggregation != AGGREGATE_SUM)
+			cli_refuse(
+				"--fail-over: '%.*s' is a peak, and has no sum; use :max or :p95",
+				BRIEF(r->metric.name));
+
+		const char *unit = metric_shown_unit(&r->metric);
+		if (r->kind != LIMIT_PERCENT &&
+		    !parse_amount(r->limit_text, str_of(unit), metric_shown_places(&r->metric),
+				  &r->limit))
+			cli_refuse(
+				"--fail-over: '%.*s' is measured in %s, which '%.*s' is no amount of",
+				BRIEF(r->metric.name), unit, BRIEF(r->limit_text));
+	}
+}
+
+/* 0 for a metric that the run never reported. */
+static int128
+value_of(const struct rule *r, const struct pair *p, enum side side)
+{
+	const struct figure *f = figure_named(p->figures[side], r->metric.name);
+
+	if (is_wall_time(r))
+		return p->groups[side] && wall_time(p->groups[side]) != NONE
+			       ? wall_time(p->groups[side])
+			       : 0;
+	if (f && r->statistic == STATISTIC_SUM)
+		return f->total;
+	return !f || !f->stats.w.count         ? 0
+	       : r->statistic == STATISTIC_MAX ? f->stats.max
+					       : stats_quantile(&f->stats, P95);
+}
+
+static bool
+is_past(const struct rule *r, int128 before, int128 after)
+{
+	int128 base = before < 0 ? -before : before;
+
+	if (r->kind != LIMIT_PERCENT)
+		return after - (r->kind == LIMIT_INCREASE ? before : 0) > r->limit;
+	if (to_double(base) * to_double(r->limit) > 0x1p120 || to_double(after - before) > 0x1p100)
+		return to_double(after - before) * MILLION > to_double(base) * to_double(r->limit);
+	return after > before && (after - before) * MILLION > base * r->limit;
+}
+
+struct verdict {
+	const struct comparison *c;
+	struct out *out;
+	bool passed;
+};
+
+static void PRINTF(4, 5)
+	breach(struct verdict *v, const struct pair *p, const char *rule, const char *format, ...)
+{
+	const struct group *g = p->groups[AFTER] ? p->groups[AFTER] : p->groups[BEFORE];
+	struct buf message = {0};
+	va_list args;
+
+	if (g->level == LEVEL_SQL)
+		buf_printf(&message, "query %.*s (%.*s)", FMT(g->id), BRIEF(g->name));
+	else
+		buf_add(&message, S("the application"));
+	va_start(args, format);
+	buf_vprintf(&message, format, args);
+	va_end(args);
+	warning("%s", buf_cstr(&message));
+	begin_pair_record(v->out, v->c, KIND_BREACH, p);
+	out_raw(v->out, str_of(rule));
+	out_raw(v->out, buf_str(&message));
+	out_end(v->out);
+	buf_free(&message);
+	v->passed = false;
+}
+
+static void
+apply_rules(struct verdict *v, const struct gate *g, const struct pair *p)
+{
+	EACH (r, g->rules) {
+		int128 before = value_of(r, p, BEFORE), after = value_of(r, p, AFTER);
+		unsigned places = metric_shown_places(&r->metric);
+		char texts[SIDES][FIXED_TEXT_MAX];
+
+		/* A new query has not grown, but a ceiling holds for it too. */
+		if ((!p->groups[BEFORE] && r->kind != LIMIT_CEILING) || !is_past(r, before, after))
+			continue;
+		*put_fixed(texts[BEFORE], before, places) = '\0';
+		*put_fixed(texts[AFTER], after, places) = '\0';
+		breach(v, p, r->text, " is past the limit %s: from %s to %s %s", r->text,
+		       texts[BEFORE], texts[AFTER], metric_shown_unit(&r->metric));
+	}
+}
+
+static size_t
+failures_outside_queries(const struct group *whole)
+{
+	size_t count = whole->status == STATUS_FAILED;
+
+	EACH (job, whole->app->jobs.all)
+		count += (*job)->status == STATUS_FAILED && !(*job)->queries.n;
+	return count;
+}
+
+/* A run that dies early looks fast, so whatever no longer finishes is a breach. */
+bool
+gate_passes(struct gate *g, const struct comparison *c, struct out *o)
+{
+	struct verdict v = {c, o, true};
+
+	if (!g->rules.n)
+		return true;
+	if (!g->by_query)
+		apply_rules(&v, g, &c->app);
+	if (failures_outside_queries(c->app.groups[AFTER]) >
+	    failures_outside_queries(c->app.groups[BEFORE]))
+		breach(&v, &c->app, "failed", " newly fails, or has more failed jobs than before");
+	EACH (p, c->queries) {
+		const struct group *before = p->groups[BEFORE], *after = p->groups[AFTER];
+
+		if (!after)
+			breach(&v, p, "missing", " is missing from the run after");
+		else if (after->status == STATUS_FAILED &&
+			 (!before || before->status != STATUS_FAILED))
+			breach(&v, p, "failed", " newly fails");
+		else if (before && before->status == STATUS_SUCCEEDED &&
+			 after->status != STATUS_SUCCEEDED)
+			breach(&v, p, "unfinished", " no longer finishes");
+		if (after && g->by_query)
+			apply_rules(&v, g, p);
+	}
+	return v.passed;
+}

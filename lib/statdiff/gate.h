@@ -1,0 +1,32 @@
+/* gate.h - statdiff --fail-over: the limits that a run must keep to. */
+#ifndef STATDIFF_GATE_H
+#define STATDIFF_GATE_H
+#include "catalog/catalog.h"
+#include "statdiff/pairing.h"
+
+enum statistic { STATISTIC_SUM, STATISTIC_MAX, STATISTIC_P95, STATISTIC_DEFAULT };
+enum limit_kind { LIMIT_PERCENT, LIMIT_INCREASE, LIMIT_CEILING };
+
+struct rule {
+	const char *text;
+	struct metric metric; /* only its name, until the rule is resolved */
+	enum statistic statistic;
+	enum limit_kind kind;
+	struct str limit_text;
+	int128 limit; /* in millionths, or in the metric's stored unit */
+};
+
+struct gate {
+	struct arena arena;
+	VEC(struct rule) rules;
+	bool by_query;
+};
+
+/* These two end the program, with EXIT_USAGE, on a rule that is malformed or names no metric. */
+void gate_add_rule(struct gate *g, const char *text);
+void gate_resolve(struct gate *g, const struct catalog *catalog, const struct comparison *c);
+
+/* Writes a breach record, and a message, for each failure; returns whether there was none. */
+bool gate_passes(struct gate *g, const struct comparison *c, struct out *o);
+
+#endif

@@ -1,0 +1,27 @@
+/* registry.h - one copy of each metric's meaning in an application, and no two that disagree. */
+#ifndef STATE_REGISTRY_H
+#define STATE_REGISTRY_H
+#include "base/map.h"
+#include "catalog/metric.h"
+
+struct known_metric {
+	struct metric m;
+	struct str text;    /* a state's fields from `source` to `aggregation` */
+	struct str key;     /* of a sample: "name\ttype\t" */
+	struct str meaning; /* of a sample: "\tunit\tscale\tfamily\taggregation" */
+	size_t rank;        /* rollup's: its place in the order of names */
+};
+
+/* All zeroes is empty. */
+struct registry {
+	struct map by_text, by_name;
+	VEC(struct known_metric *) all;
+};
+
+/* Both return NULL, with the cause appended to `why`, for a bad or a conflicting meaning. */
+const struct known_metric *registry_of_text(struct arena *a, struct registry *r, struct str text,
+					    struct buf *why);
+const struct known_metric *registry_of_metric(struct arena *a, struct registry *r,
+					      const struct metric *m, struct buf *why);
+
+#endif

@@ -1,0 +1,259 @@
+#include "state/state.h"
+#include <math.h>
+
+bool
+covers_agree(struct state_reader *r, enum covers covers)
+{
+	if (r->covers_known && covers != r->covers) {
+		reader_fatal(
+			r->in,
+			"states that cover '%s' tasks cannot be mixed with those that cover '%s'; make them all with the same stagestat --tasks",
+			covers_names[covers], covers_names[r->covers]);
+		return false;
+	}
+	r->covers_known = true;
+	r->covers = covers;
+	return true;
+}
+
+/* Counts towards the limit that keeps all sums inside their types. */
+static bool
+count_fits(struct state_reader *r, int64_t count)
+{
+	if (count < 0 || count >= WELFORD_MAX_COUNT - r->samples)
+		return false;
+	r->samples += count;
+	return true;
+}
+
+/* The fields that states and tallies share. */
+static bool
+read_head(struct state_reader *r, const struct record *rec)
+{
+	int covers = str_index(rec_text(rec, STATE_covers), covers_names);
+
+	if (covers < 0 || !count_fits(r, rec_int(rec, STATE_records))) {
+		reader_fault(
+			r->in,
+			"damaged record: its covers or its records column is impossible; make it again from the log");
+		return false;
+	}
+	return covers_agree(r, (enum covers)covers);
+}
+
+/* Returns the end of a number of the list that ends at `end`, or NULL if there is none at p. */
+HOT const char *
+read_run_number(const char *p, const char *end, int64_t *number)
+{
+	size_t n = digit_run(p);
+	const char *stop = p + n;
+
+	if (LIKELY(n && ((*stop == ',') | (*stop == '*') | (stop == end)))) {
+		*number = digit_run_value(p, n);
+		return stop;
+	}
+	while (stop < end && *stop != ',' && *stop != '*')
+		stop++;
+	return parse_int(str_span(p, stop), number) ? stop : NULL;
+}
+
+/* "value" or "value*count", ascending and separated by commas. */
+static bool
+read_runs(struct str text, struct run *runs, struct stats *s)
+{
+	int64_t left = s->w.count;
+
+	s->runs = runs;
+	for (const char *p = text.p, *end = p + text.n; p < end; s->run_count++) {
+		int64_t numbers[2] = {0, 1};
+
+		if (!(p = read_run_number(p, end, &numbers[0])) ||
+		    (*p++ == '*' && (!(p = read_run_number(p, end, &numbers[1])) || *p++ == '*')))
+			return false;
+		if (s->run_count == SKETCH_MOST_RUNS || numbers[1] < 1 || numbers[1] > left ||
+		    (s->run_count && numbers[0] <= runs[s->run_count - 1].value))
+			return false;
+		runs[s->run_count] = (struct run){numbers[0], numbers[1]};
+		left -= numbers[1];
+	}
+	return !left;
+}
+
+static bool
+read_m2(struct str text, double *m2)
+{
+	char *end = NULL;
+
+	if (str_is(text, "0"))
+		return true;
+	if (text.n && is_digit(text.p[0]))
+		*m2 = strtod(text.p, &end);
+	return end == text.p + text.n && *m2 < 0x1p200;
+}
+
+static bool
+read_stats(struct state_reader *r, const struct record *rec, struct stats *s)
+{
+	int64_t task = rec_int(rec, STATE_maxTask);
+
+	s->w.count = rec_int(rec, STATE_count);
+	if (!s->w.count)
+		return true;
+	s->largest = (struct origin){task == NONE ? NO_TASK : task,
+				     state_intern(r, rec_text(rec, STATE_maxExecutor))};
+	return count_fits(r, s->w.count) && parse_int128(rec_text(rec, STATE_total), &s->w.total) &&
+	       field_int(rec_text(rec, STATE_min), &s->min) &&
+	       field_int(rec_text(rec, STATE_max), &s->max) &&
+	       s->w.total >= (int128)s->min * (s->w.count - 1) + s->max &&
+	       s->w.total <= (int128)s->max * (s->w.count - 1) + s->min && s->min <= s->max &&
+	       read_m2(rec_text(rec, STATE_m2), &s->w.m2) &&
+	       read_runs(rec_text(rec, STATE_samples), r->runs, s);
+}
+
+bool
+state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
+	   struct state *s)
+{
+	struct buf why = {0};
+
+	if (!read_head(r, rec))
+		return false;
+	*s = (struct state){
+		.metric = registry_of_text(r->arena, metrics,
+					   rec_span(rec, STATE_source, STATE_aggregation), &why),
+		.executor = state_intern(r, rec_text(rec, STATE_executor)),
+		.attempt = rec_int(rec, STATE_attempt),
+		.id = rec_int(rec, STATE_accumulatorId),
+		.records = rec_int(rec, STATE_records),
+	};
+	if (!s->metric) {
+		reader_fatal(r->in, "%s", buf_cstr(&why));
+		buf_free(&why);
+		return false;
+	}
+	s->has_completion = field_int(rec_text(rec, STATE_completion), &s->completion);
+	if (read_stats(r, rec, &s->stats))
+		return true;
+	reader_fault(
+		r->in,
+		"damaged state of '%.*s': its count, total, min, max, m2 and samples do not fit together; make it again from the log",
+		BRIEF(s->metric->m.name));
+	return false;
+}
+
+bool
+tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
+{
+	int outcome = str_index(rec_text(rec, TALLY_outcome), outcome_names);
+
+	if (!read_head(r, rec))
+		return false;
+	*t = (struct tally){
+		.attempt = rec_int(rec, TALLY_attempt),
+		.count = rec_int(rec, TALLY_records),
+		.executor = state_intern(r, rec_text(rec, TALLY_executor)),
+		.host = state_intern(r, rec_text(rec, TALLY_host)),
+		.reason = state_intern(r, rec_text(rec, TALLY_reason)),
+		.exception = state_intern(r, rec_text(rec, TALLY_exception)),
+		.outcome = (enum outcome)MAX(outcome, 0),
+		.speculative = rec_int(rec, TALLY_speculative) != 0,
+	};
+	if (outcome >= 0 && parse_int128(rec_text(rec, TALLY_duration), &t->duration_ms) &&
+	    t->duration_ms <= (int128)INT64_MAX * t->count &&
+	    t->duration_ms >= (int128)INT64_MIN * t->count)
+		return true;
+	reader_fault(
+		r->in,
+		"damaged tally: its outcome or its duration is impossible; make it again from the log");
+	return false;
+}
+
+static void
+write_head(struct out *o, enum kind kind, struct str app, enum covers covers, int64_t stage)
+{
+	out_begin(o, kind, app);
+	out_int(o, RECORD_FORMAT);
+	out_word(o, covers_names[covers]);
+	out_fixed(o, stage, 0);
+}
+
+/* A hexadecimal float, which is exact, and the same with every C library. */
+static void
+write_m2(struct out *o, double m2)
+{
+	int exponent;
+	uint64_t bits = (uint64_t)ldexp(frexp(m2, &exponent), 53);
+	char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
+
+	*p++ = '\t';
+	*p++ = '0';
+	if (bits) {
+		p = stpcpy(p, "x1.");
+		for (int shift = 48; shift >= 0; shift -= 4)
+			*p++ = "0123456789abcdef"[bits >> shift & 15];
+		*p++ = 'p';
+		p = put_int(p, exponent - 1);
+	}
+	buf_upto(&o->text, p);
+}
+
+static void
+write_runs(struct out *o, const struct stats *s)
+{
+	out_blank(o, 1);
+	for (size_t i = 0; i < s->run_count; i++) {
+		char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
+
+		if (i)
+			*p++ = ',';
+		p = put_int(p, s->runs[i].value);
+		if (s->runs[i].count > 1) {
+			*p++ = '*';
+			p = put_int(p, s->runs[i].count);
+		}
+		buf_upto(&o->text, p);
+	}
+}
+
+void
+state_write(struct out *o, struct str app, enum covers covers, int64_t stage, const struct state *s)
+{
+	const struct stats *stats = &s->stats;
+
+	write_head(o, KIND_STATE, app, covers, stage);
+	out_fixed(o, s->attempt, 0);
+	out_text(o, *s->executor);
+	out_int(o, s->records);
+	out_int(o, s->id);
+	out_text(o, s->metric->text);
+	out_int(o, stats->w.count);
+	if (stats->w.count) {
+		out_fixed(o, stats->w.total, 0);
+		out_fixed(o, stats->min, 0);
+		out_fixed(o, stats->max, 0);
+		write_m2(o, stats->w.m2);
+		out_fixed_if(o, stats->largest.task != NO_TASK, stats->largest.task, 0);
+		out_text(o, *stats->largest.executor);
+	} else {
+		out_blank(o, STATE_completion - STATE_total);
+	}
+	out_fixed_if(o, s->has_completion, s->completion, 0);
+	write_runs(o, stats);
+	out_end(o);
+}
+
+void
+tally_write(struct out *o, struct str app, enum covers covers, int64_t stage, const struct tally *t)
+{
+	write_head(o, KIND_TALLY, app, covers, stage);
+	out_fixed(o, t->attempt, 0);
+	out_text(o, *t->executor);
+	out_int(o, t->count);
+	out_text(o, *t->host);
+	out_word(o, outcome_names[t->outcome]);
+	out_text(o, *t->reason);
+	out_text(o, *t->exception);
+	out_int(o, t->speculative);
+	out_fixed(o, t->duration_ms, 0);
+	out_end(o);
+}

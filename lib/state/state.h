@@ -1,0 +1,68 @@
+/* state.h - the saved form: state and tally records, to and from memory, exactly. */
+#ifndef STATE_STATE_H
+#define STATE_STATE_H
+#include "record/reader.h"
+#include "stat/stats.h"
+#include "state/registry.h"
+
+/* The task of a sample that no task gave, such as the driver's. It loses every tie. */
+#define NO_TASK INT64_MAX
+
+/* One metric in one stage attempt. */
+struct state {
+	struct stats stats;
+	const struct known_metric *metric;
+	const struct str *executor; /* empty unless the state is per executor */
+	int64_t attempt, id;        /* the accumulator's, or NONE */
+	int64_t records;            /* how many of evparse's it stands for */
+	int64_t completion;
+	bool has_completion;
+	const unsigned char *packed_runs; /* rollup keeps stats.runs so */
+};
+
+/* Task attempts of one stage attempt that ended in the same way on the same executor. */
+struct tally {
+	int128 duration_ms;
+	int64_t attempt, count;
+	const struct str *executor, *host, *reason, *exception;
+	enum outcome outcome;
+	bool speculative;
+};
+
+/* What reading the saved form needs to remember. All zeroes but the first two to start. */
+struct state_reader {
+	struct reader *in;
+	struct arena *arena;
+	struct map texts;
+	bool covers_known;
+	enum covers covers;
+	int64_t samples;
+	struct run runs[SKETCH_MOST_RUNS];
+};
+
+static inline const struct str *
+state_intern(struct state_reader *r, struct str text)
+{
+	return map_intern(r->arena, &r->texts, text);
+}
+
+/* These report what is wrong to r->in. The state borrows r->runs until the next call. */
+bool state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
+		struct state *s);
+bool tally_read(struct state_reader *r, const struct record *rec, struct tally *t);
+/* Refuses to mix states that cover different tasks. */
+bool covers_agree(struct state_reader *r, enum covers covers);
+
+void state_write(struct out *o, struct str app, enum covers covers, int64_t stage,
+		 const struct state *s);
+void tally_write(struct out *o, struct str app, enum covers covers, int64_t stage,
+		 const struct tally *t);
+
+static inline void
+state_complete(struct state *s, int64_t value)
+{
+	s->completion = s->has_completion ? MAX(s->completion, value) : value;
+	s->has_completion = true;
+}
+
+#endif
