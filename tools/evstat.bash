@@ -15,7 +15,7 @@ _evstat() {
 		;;
 	--family) words="gpu perfio spark user" ;;
 	--tasks) words="all succeeded failed" ;;
-	--per) words="executor" ;;
+	--per) words="stage executor" ;;
 	--sort) words="sum max avg min stddev cv maxOverMean p50 p95 p99 sampleCount numTasks" ;;
 	--metric | --fail-over) words=$(evstat accumnorm --list | sed '/^#/d; /^internal\./d; s/\t.*//') ;;
 	*)

@@ -9,14 +9,14 @@ static const struct cli cli = {
 	.tool = "rollup",
 	.example = "evparse LOG | accumnorm | stagestat | rollup",
 	.help = "usage: rollup [--by LEVEL,...] [--quantiles P,...] [--keep-zero] [--metric GLOB]...\n"
-		"              [--family NAME]... [--sort COLUMN] [--reverse] [--top N] [FILE...]\n"
+		"              [--family NAME,...] [--sort COLUMN] [--reverse] [--top N] [FILE...]\n"
 		"Merge stagestat's states into a row of statistics for each group and metric.\n\n"
 		"  --by LEVEL,...     stage (the default), job, sql, app, accumulator, operator,\n"
 		"                     executor, host, fleet; or all, for csvfmt --outdir and statview\n"
 		"  --quantiles P,...  percentiles to give beside p50, p95 and p99, such as 25,99.9\n"
 		"  --keep-zero        keep GPU metrics that are zero throughout a stage\n"
 		"  --metric GLOB      only the metrics whose names match\n"
-		"  --family NAME      only gpu, perfio, spark or user metrics\n"
+		"  --family NAME,...  only gpu, perfio, spark or user metrics\n"
 		"  --sort COLUMN      largest first, or text in order; --reverse turns it round\n"
 		"  --top N            only the first N rows; by sum, unless --sort is given\n"
 		"  --help, --version\n\n"

@@ -7,10 +7,10 @@
 static const struct cli cli = {
 	.tool = "stagestat",
 	.example = "evparse LOG | accumnorm | stagestat",
-	.help = "usage: stagestat [--per executor] [--tasks all|succeeded|failed] [FILE...]\n"
+	.help = "usage: stagestat [--per stage|executor] [--tasks all|succeeded|failed] [FILE...]\n"
 		"Fold accumnorm's samples into one state for each stage attempt and metric.\n"
 		"It reads its own output too, and merges it.\n\n"
-		"  --per executor  keep executors apart, for rollup --by executor or host\n"
+		"  --per executor  keep executors apart, for rollup --by executor or host; stage pools them\n"
 		"  --tasks WHICH   all attempts (the default), the succeeded, or the failed and killed\n"
 		"  --help, --version\n\n"
 		"Example: evparse LOG | accumnorm | stagestat > state.tsv\n",

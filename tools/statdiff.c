@@ -2,6 +2,7 @@
 #include "base/cli.h"
 #include "base/io.h"
 #include "model/load.h"
+#include "record/brackets.h"
 #include "statdiff/changes.h"
 #include "statdiff/gate.h"
 #include <errno.h>
@@ -70,9 +71,7 @@ report(struct comparison *c, struct gate *gate, bool allow_partial)
 	bool passed = !judged || gate_passes(gate, c, &out);
 
 	write_changes(&out, c);
-	out_begin(&out, KIND_DONE, after->name);
-	out_fixed(&out, out.records - 1, 0);
-	out_end(&out);
+	bracket_close(&out, after->name, out.written);
 	/* The verdict must outlive a reader that leaves early, as head does. */
 	signal(SIGPIPE, SIG_IGN);
 	if (!write_all(STDOUT_FILENO, buf_str(&out.text)) && errno != EPIPE)

@@ -1,10 +1,7 @@
 #include "accumnorm/normalise.h"
+#include "accumnorm/fast.h"
 #include "accumnorm/value.h"
-#include "base/guesses.h"
 #include <inttypes.h>
-
-/* The parts of a guess: "id\tname\ttype\t", and its rule's meaning. */
-enum { FIELDS, MEANING };
 
 /* One name and metricType, as updates give them. */
 struct rule {
@@ -28,8 +25,7 @@ struct normaliser {
 	struct map rules, refusals;
 	VEC(struct refusal *) refused;
 	struct buf declared; /* what the user's catalogs change about the task metrics */
-	struct buf task;     /* how the current task's updates start: up to their outcome */
-	struct guesses guesses;
+	struct fast_updates fast;
 };
 
 static const struct rule *
@@ -77,7 +73,7 @@ convert(struct normaliser *n, const struct record *rec)
 {
 	const struct rule *rule = rule_for(n, rec);
 	struct str text = rec_text(rec, UPDATE_value);
-	int64_t stored = 0, id;
+	int64_t stored = 0;
 	enum value_form form = value_read(&rule->metric, text, &stored);
 
 	if (value_is_refused(form))
@@ -89,63 +85,8 @@ convert(struct normaliser *n, const struct record *rec)
 	out_fixed_if(n->out, value_is_sample(form), stored, 0);
 	buf_add(&n->out->text, rule->meaning);
 	out_added(n->out, 1);
-	if (scan.predicts && rule->plain && form == VALUE_INTEGER && rec->kind == KIND_UPDATE &&
-	    field_int(rec_text(rec, UPDATE_accumulatorId), &id))
-		guesses_learn(
-			&n->guesses, id,
-			(struct str[]){str_span(rec_text(rec, UPDATE_accumulatorId).p, text.p),
-				       rule->meaning,
-				       {0}},
-			false);
-}
-
-static void
-remember_task(struct normaliser *n, struct str fields)
-{
-	n->task.n = 0;
-	buf_add(&n->task, S("update\t"));
-	buf_add(&n->task, fields);
-	buf_char(&n->task, '\t');
-}
-
-/*
- * Converts updates for as long as they are of the current task, of an accumulator seen lately,
- * and plain digits: they need no splitting and no arithmetic. An accumulator has been seen
- * only once it has had a sample, so the columns have been named.
- */
-PREDICTS static void
-convert_predicted(struct normaliser *n)
-{
-	const struct str task = buf_str(&n->task);
-	const char *line = n->in->next, *end = n->in->end;
-	struct guess *last = n->guesses.last;
-	struct buf *text = &n->out->text;
-	char *to = text->p + text->n, *room = text->p + text->cap - SLACK;
-	uint64_t count = 0;
-
-	for (; last && line < end && predicted(line, task); count++) {
-		struct guess *g = guess_at(&n->guesses, last, line + task.n, 0);
-
-		if (!g)
-			break;
-
-		const char *value = line + task.n + g->lengths[FIELDS];
-		struct str meaning = guess_part(g, MEANING);
-		size_t digits = digits_at(value), length = (size_t)(value - line) + digits;
-
-		if (value[digits] != '\n' || !digits || ((value[0] == '0') & (digits > 1)) ||
-		    room - to < (ptrdiff_t)(length + meaning.n))
-			break;
-		copy_predicted(to, line, length);
-		memcpy(to, "sample\t", sizeof("sample"));
-		to = copy_predicted(to + length, meaning.p, meaning.n);
-		line += length + 1;
-		last = g;
-	}
-	n->guesses.last = last;
-	buf_upto(text, to);
-	out_added(n->out, count);
-	reader_skip(n->in, line, count);
+	if (rule->plain && form == VALUE_INTEGER && rec->kind == KIND_UPDATE)
+		fast_learn_update(&n->fast, rec, rule->meaning);
 }
 
 static void
@@ -191,11 +132,8 @@ normalise(const struct catalog *catalog, struct reader *in)
 			pass_task(&n, &rec);
 		else
 			out_copy(n.out, &rec);
-		if (scan.predicts && (rec.kind == KIND_TASK || rec.kind == KIND_UPDATE)) {
-			remember_task(&n, rec_span(&rec, UPDATE_app, UPDATE_outcome));
-			buf_room(&n.out->text, 0);
-			convert_predicted(&n);
-		}
+		if (rec.kind == KIND_TASK || rec.kind == KIND_UPDATE)
+			fast_convert_updates(&n.fast, in, &rec);
 	}
 	EACH (it, n.refused) {
 		const struct refusal *r = *it;
@@ -206,7 +144,6 @@ normalise(const struct catalog *catalog, struct reader *in)
 			value_rule(r->form));
 	}
 	buf_free(&n.declared);
-	buf_free(&n.task);
-	guesses_forget(&n.guesses);
+	fast_updates_free(&n.fast);
 	arena_free(&n.arena);
 }

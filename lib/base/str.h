@@ -110,6 +110,13 @@ void buf_vprintf(struct buf *b, const char *format, va_list args) PRINTF(2, 0);
 /* The contents with a NUL after them, until the buffer next changes. */
 char *buf_cstr(struct buf *b);
 
+/* How far writing may go before the buffer has to grow. It must have had buf_room(). */
+static inline char *
+buf_limit(const struct buf *b)
+{
+	return b->p + b->cap - SLACK;
+}
+
 /* Where to write up to `more` bytes; buf_upto() then says where the writing stopped. */
 static inline char *
 buf_room(struct buf *b, size_t more)

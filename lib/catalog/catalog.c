@@ -249,6 +249,18 @@ catalog_task_metric(const struct catalog *c, struct str name)
 	return map_get(&c->task_metrics, name);
 }
 
+struct metric
+catalog_builtin_task_metric(const char *name)
+{
+	const struct entry *e = catalog_task_metric(catalog_builtin(), str_of(name));
+
+	if (!e)
+		die(EXIT_USAGE,
+		    "catalog/metrics.yaml: the task metric '%s' has no entry; add one with 'source: taskModel', and build again",
+		    name);
+	return e->metric;
+}
+
 /* The name of an undeclared GPU metric gives its label, and never decides how it is read. */
 static void
 describe_undeclared(struct metric *m)

@@ -31,6 +31,8 @@ const struct catalog *catalog_builtin(void);
 
 /* A task metric's entry, or NULL. */
 const struct entry *catalog_task_metric(const struct catalog *c, struct str name);
+/* The built-in meaning of one of the schema's task metrics. Ends the program if it has none. */
+struct metric catalog_builtin_task_metric(const char *name);
 
 /*
  * What an accumulable or defined metric means: by its entry, which is returned, or else by

@@ -1,5 +1,5 @@
 /* application.c - the events that start and end a log, an application and its executors. */
-#include "evparse/events.h"
+#include "evparse/readers.h"
 
 enum {
 	KEY_VERSION,

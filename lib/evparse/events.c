@@ -1,4 +1,5 @@
 #include "evparse/events.h"
+#include "evparse/readers.h"
 
 #define EVENT_KEY "{\"Event\":\""
 #define SQL_PACKAGE "org.apache.spark.sql.execution.ui."
@@ -6,8 +7,6 @@
 	{ \
 		{name, sizeof(name) - 1}, read \
 	}
-
-enum { MOST_REASON_BYTES = 2000 };
 
 static const struct event {
 	struct str name;
@@ -33,57 +32,6 @@ static const struct event {
 	EVENT("SparkListenerEnvironmentUpdate", read_environment),
 	EVENT("com.nvidia.spark.rapids.SparkRapidsBuildInfoEvent", read_rapids_build),
 };
-
-/* Walks an object as far as a key, and returns its value. */
-static struct token
-find_member(struct json *j, const char *key)
-{
-	static struct json_keys any_keys;
-	struct json_walk w = json_object(&any_keys);
-
-	while (json_member(j, &w) != JSON_END) {
-		struct token value = json_value(j);
-
-		if (token_is(w.key, key))
-			return value;
-	}
-	return (struct token){0};
-}
-
-struct token
-member_of(struct token object, const char *key)
-{
-	struct json j = {0};
-
-	json_start(&j, object.text);
-	return object.type == JSON_OBJECT ? find_member(&j, key) : (struct token){0};
-}
-
-void
-out_reason(struct out *o, struct token reason)
-{
-	size_t start = o->text.n + 1, end = start;
-
-	out_token(o, reason);
-	for (const char *p = o->text.p; end < o->text.n; end += p[end] == '\\' ? 2 : 1) {
-		bool line_ends = p[end] == '\\' && (p[end + 1] == 'n' || p[end + 1] == 'r');
-
-		if ((line_ends && end > start) ||
-		    (end - start >= MOST_REASON_BYTES && (p[end] & 0xc0) != 0x80))
-			break;
-	}
-	o->text.n = end;
-}
-
-int64_t
-required_id(struct json *j, struct token t, const char *complaint)
-{
-	int64_t id = token_int(j, t);
-
-	if (id == NONE)
-		json_fail(j, complaint);
-	return id;
-}
 
 /* NULL for an unknown event, or with j->error set. */
 static const struct event *

@@ -68,7 +68,7 @@ expressions_add_define(struct expressions *e, const char *name_and_program)
 
 	if (!name.n || !program.n || name.p[0] == '.' || program.p[0] == '=')
 		cli_refuse("--define takes NAME=JQ, not '%s'", name_and_program);
-	if (column_named(KIND_TASK, name) >= FIRST_TASK_METRIC && !str_is(name, "declared"))
+	if (task_metric_named(name) >= 0)
 		cli_refuse("--define: '%.*s' is one of Spark's task metrics; choose another name",
 			   FMT(name));
 	escape_field(&field, name);

@@ -7,7 +7,7 @@ static const struct piece empty_piece = {.part = NONE, .first_task = NONE};
 void
 log_init(struct spark_log *log)
 {
-	log->held = (struct out){.in_memory = true, .named = UINT64_MAX};
+	log->held = log->head = (struct out){.in_memory = true, .named = UINT64_MAX};
 	log->piece = empty_piece;
 }
 
@@ -27,6 +27,9 @@ log_finish(struct spark_log *log)
 	buf_free(&log->held.text);
 	buf_free(&log->last_end);
 	buf_free(&log->scratch);
+	buf_free(&log->head.text);
+	for (size_t i = 0; i < COUNT(log->spelled); i++)
+		buf_free(&log->spelled[i]);
 	arena_free(&log->names);
 	json_free(&log->json);
 	plans_free(&log->plans);
@@ -100,7 +103,7 @@ log_begin_piece(struct spark_log *log, struct token id, struct token attempt)
 	out_word(o, log->expressions.filters ? "where" : "");
 	out_end(o);
 	write_last_end(log);
-	log->piece.records_before = o->records;
+	o->written = (struct census){0};
 	release_held(log);
 }
 
@@ -123,7 +126,7 @@ log_end_piece(struct spark_log *log)
 
 	out_begin(&end, KIND_END, log->identity.app);
 	out_raw(&end, log->file->name);
-	out_fixed(&end, log->out.records - p->records_before, 0);
+	out_int(&end, log->out.written.records);
 	out_fixed(&end, p->lines, 0);
 	out_fixed(&end, p->damaged, 0);
 	out_int(&end, p->cut);
@@ -133,6 +136,9 @@ log_end_piece(struct spark_log *log)
 	out_int(&end, p->has_start);
 	out_int(&end, p->has_end);
 	out_int(&end, p->first_task);
+	out_fixed(&end, p->repeated, 0);
+	out_later_records(&end, &log->out.written);
+	out_int(&end, p->doubled);
 	out_end(&end);
 	log->last_end = end.text;
 	log->piece = empty_piece;
@@ -143,7 +149,7 @@ log_forget(struct spark_log *log)
 {
 	log->identity = (struct identity){0};
 	plans_free(&log->plans);
-	guesses_forget(&log->accumulables.guesses);
+	accumulables_retyped(&log->accumulables, INT64_MIN);
 }
 
 struct out *
@@ -152,6 +158,15 @@ log_record(struct spark_log *log, enum kind kind)
 	log_must_begin(log);
 	out_begin(&log->out, kind, log->identity.app);
 	return &log->out;
+}
+
+struct out *
+log_head(struct spark_log *log, enum kind kind)
+{
+	log_must_begin(log);
+	log->head.text.n = 0;
+	out_begin(&log->head, kind, log->identity.app);
+	return &log->head;
 }
 
 struct out *

@@ -16,9 +16,9 @@ struct identity {
 
 /* What lies between one begin record and its end. */
 struct piece {
-	bool begun, has_start, has_end, cut;
+	bool begun, has_start, has_end, cut, doubled;
 	int64_t part, first_task, settings_seen;
-	uint64_t lines, damaged, records_before;
+	uint64_t lines, damaged, repeated;
 	struct str spark_version;
 };
 
@@ -39,7 +39,10 @@ struct spark_log {
 	struct piece piece;
 
 	struct json json;
-	struct task_reader tasks;
+	struct task task;
+	struct task_stencil stencil;
+	struct buf spelled[TASK_FIELDS];
+	struct out head; /* see log_head() */
 	struct plans plans;
 	struct accumulables accumulables;
 	struct buf scratch;
@@ -65,14 +68,9 @@ log_must_begin(struct spark_log *log)
 
 /* Starts a record of this application. */
 struct out *log_record(struct spark_log *log, enum kind kind);
-/* The same, for a fact that Spark writes before it names the application. */
+/* Starts, in memory, the first fields that several records will share. */
+struct out *log_head(struct spark_log *log, enum kind kind);
+/* As log_record(), for a fact that Spark writes before it names the application. */
 struct out *log_early_record(struct spark_log *log, enum kind kind);
-
-static inline void
-out_token(struct out *o, struct token t)
-{
-	buf_char(&o->text, '\t');
-	token_put(&o->text, t);
-}
 
 #endif

@@ -1,5 +1,5 @@
 #include "evparse/plans.h"
-#include "evparse/accumulables.h"
+#include "evparse/fields.h"
 
 /* A revision orders a query's plans across parts that were parsed apart. */
 #define REVISIONS_IN_PART 1000000
@@ -28,7 +28,7 @@ struct query_plan {
 struct numbering {
 	struct plans *plans;
 	struct query_plan *query;
-	struct accumulables *changed;
+	int64_t lowest_new_id;
 	struct map exchanges;
 	bool hidden; /* in a subtree that the UI draws only once */
 };
@@ -131,7 +131,7 @@ declare_metrics(struct numbering *n, const struct plan_node *node, const struct 
 					       intern(n->plans, m->type, token_put)};
 			PUSH(&q->arena, q->metrics, d);
 			*map_at_id(&n->plans->arena, &n->plans->types, m->id) = (void *)d->type;
-			accumulables_forget(n->changed, m->id);
+			n->lowest_new_id = MIN(n->lowest_new_id, m->id);
 		}
 		/* An accumulator that several nodes share belongs to the first. */
 		if (node_name->n && (d->sequence != q->sequence || d->node == NONE)) {
@@ -192,12 +192,12 @@ query_plan(struct plans *p, int64_t id)
 	return *slot;
 }
 
-void
-plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool is_tree,
-	      struct accumulables *changed)
+int64_t
+plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool is_tree)
 {
 	static const struct str no_name;
-	struct numbering n = {.plans = p, .query = query_plan(p, query), .changed = changed};
+	struct numbering n = {
+		.plans = p, .query = query_plan(p, query), .lowest_new_id = INT64_MAX};
 
 	if (!n.query->listed)
 		PUSH(&p->arena, p->unwritten, n.query);
@@ -210,6 +210,7 @@ plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool
 		declare_metrics(&n, root, &no_name, NONE);
 	}
 	arena_free(&p->event);
+	return n.lowest_new_id;
 }
 
 struct str

@@ -10,8 +10,6 @@
 #include "record/writer.h"
 #include "json/json.h"
 
-struct accumulables;
-
 struct plan_metric {
 	int64_t id;
 	struct token name, type;
@@ -37,9 +35,11 @@ struct plans {
 struct plan_node *plan_read_tree(struct plans *p, struct json *j);
 struct plan_node *plan_read_metrics(struct plans *p, struct json *j);
 
-/* Takes in a query's new tree, or with !is_tree a list of more metrics. */
-void plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool is_tree,
-		   struct accumulables *changed);
+/*
+ * Takes in a query's new tree, or with !is_tree a list of more metrics. Returns the lowest
+ * accumulator id that is new to the query, or INT64_MAX.
+ */
+int64_t plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool is_tree);
 /* The metricType that a plan has declared for an accumulator; empty if none has. */
 struct str plans_type_of(const struct plans *p, int64_t id);
 

@@ -1,5 +1,5 @@
 /* queries.c - the events of SQL executions. */
-#include "evparse/events.h"
+#include "evparse/readers.h"
 
 enum {
 	KEY_ID,
@@ -68,7 +68,8 @@ read_query_event(struct spark_log *log, struct query_event *e)
 		return false;
 	log_must_begin(log);
 	if (e->plan)
-		plans_declare(&log->plans, e->id, e->plan, e->is_tree, &log->accumulables);
+		accumulables_retyped(&log->accumulables,
+				     plans_declare(&log->plans, e->id, e->plan, e->is_tree));
 	return true;
 }
 

@@ -1,5 +1,5 @@
 /* scheduling.c - the events of stages and jobs. */
-#include "evparse/events.h"
+#include "evparse/readers.h"
 #include <inttypes.h>
 
 enum {
@@ -56,12 +56,13 @@ read_stage(struct spark_log *log, bool completed)
 	if (!json_finish(j))
 		return;
 	attempt = attempt == NONE ? 0 : attempt;
-	log_must_begin(log);
-	log->scratch.n = 0;
-	buf_printf(&log->scratch, "completion\t%.*s\t%" PRId64 "\t%" PRId64 "\t\t\t\t",
-		   FMT(log->identity.app), id, attempt);
+
+	struct out *head = log_head(log, KIND_COMPLETION);
+	out_int(head, id);
+	out_int(head, attempt);
+	out_blank(head, COMPLETION_accumulatorId - COMPLETION_attempt);
 	/* Before the stage's own record, at which stagestat may let go of its states. */
-	accumulables_write(&log->accumulables, &log->out, KIND_COMPLETION, buf_str(&log->scratch));
+	tails_write(&log->accumulables.tails, &log->out, KIND_COMPLETION, buf_str(&head->text));
 
 	struct out *o = log_record(log, KIND_STAGE);
 	out_int(o, id);

@@ -1,5 +1,5 @@
 /* settings.c - the settings that bear on performance. The list is fixed, so no secret gets out. */
-#include "evparse/events.h"
+#include "evparse/readers.h"
 
 /* In strcmp() order. */
 static const char *const listed[] = {

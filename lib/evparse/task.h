@@ -1,25 +1,28 @@
-/* task.h - what is read from a TaskEnd, and what is kept to read the next one faster. */
+/*
+ * task.h - what is read from a task event.
+ *
+ * A slot is a column of the task record, such as TASK_host, or one of the values below.
+ */
 #ifndef EVPARSE_TASK_H
 #define EVPARSE_TASK_H
 #include "record/schema.h"
 #include "json/json.h"
-#include "json/stencil.h"
 
-/* Integers are their digits, and empty if absent. */
-struct task {
-	struct str stage, attempt, id, index, task_attempt, launch, finish;
-	struct token executor, host, reason, exception;
-	bool speculative, failed, killed;
-	struct str metrics[TASK_METRIC_COUNT];
-	struct str accumulables;
+enum {
+	/* Integers. */
+	SLOT_FINISH_TIME = TASK_FIELDS,
+	/* Any value. */
+	SLOT_SPECULATIVE,
+	SLOT_FAILED,
+	SLOT_KILLED,
+	TASK_SLOTS,
+	FIRST_FREE_FORM_SLOT = SLOT_SPECULATIVE,
 };
 
-/* All zeroes to start. */
-struct task_reader {
-	struct task task; /* the stencil's targets */
-	struct stencil stencil;
-	unsigned fitted;        /* lines that this stencil has read */
-	unsigned pause, waited; /* lines to go without one, when they have not been paying */
+/* It borrows the line. An integer's token is its plain digits. */
+struct task {
+	struct token slots[TASK_SLOTS];
+	struct str accumulables; /* where the list stands in the line */
 };
 
 #endif

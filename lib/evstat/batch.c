@@ -59,6 +59,7 @@ note_failure(struct batch *b, struct str app, const char *status, const char *pr
 	out_raw(&b->summaries, str_of(problem));
 	out_blank(&b->summaries, SUMMARY_source - SUMMARY_covers);
 	out_raw(&b->summaries, str_of(source));
+	out_blank(&b->summaries, SUMMARY_FIELDS - SUMMARY_source - 1);
 	out_end(&b->summaries);
 	b->status = graver_status(b->status, EXIT_FAULT);
 }
@@ -248,7 +249,7 @@ make_report(struct batch *b, size_t number)
 	    !move(b, s->state, folder, "state.tsv"))
 		return EXIT_FAULT;
 	reader_open(&in, rows, "", NULL);
-	while (!summary.records && reader_next(&in, &rec))
+	while (!summary.text.n && reader_next(&in, &rec))
 		if (rec.kind == KIND_SUMMARY)
 			out_copy(&summary, &rec);
 	reader_close(&in);
@@ -338,7 +339,7 @@ run_report(struct recipe *r, struct words paths)
 		make_state(&b, log);
 		render(r, "state.tsv", "rows.tsv", "report.html");
 	}
-	if (!r->explain && (b.logs.n || b.summaries.records))
+	if (!r->explain && (b.logs.n || b.summaries.text.n))
 		run_batch(&b);
 	out_free(&b.summaries);
 	return graver_status(b.status, diag_status());

@@ -1,5 +1,10 @@
 #include "model/facts.h"
 
+SAME_FIELD(JOB_status + 1, JOB_time);
+SAME_FIELD(QUERY_status + 1, QUERY_time);
+SAME_FIELD(EXECUTOR_status + 1, EXECUTOR_time);
+SAME_FIELD(APPLICATION_status + 1, APPLICATION_time);
+
 struct loader {
 	struct model *model;
 	struct arena *arena;
@@ -202,7 +207,7 @@ add_state(struct loader *l, const struct record *rec)
 	s->packed_runs = runs_pack(l->arena, s->stats.runs, s->stats.run_count);
 	s->stats.runs = NULL;
 	PUSH(l->arena, stage->states, s);
-	l->app->records += s->records;
+	l->app->seen.records += s->records;
 	l->app->pooled |= s->stats.w.count && !s->executor->n;
 }
 
@@ -218,7 +223,7 @@ add_tally(struct loader *l, const struct record *rec)
 	PUSH(l->arena, stage->tallies, t);
 	attempt_of(l, stage, t.attempt)->seen_tasks += t.count;
 	keep_text(l, &group_named(l->model, l->app, LEVEL_EXECUTOR, *t.executor)->name, *t.host);
-	l->app->records += t.count;
+	l->app->seen.records += t.count;
 }
 
 static void
@@ -237,7 +242,6 @@ static void
 add_end(struct loader *l, const struct record *rec)
 {
 	struct log_end end = {arena_str(l->arena, rec_text(rec, END_source)),
-			      rec_int(rec, END_records),
 			      rec_int(rec, END_damaged),
 			      rec_int(rec, END_firstPart),
 			      rec_int(rec, END_lastPart),
@@ -248,6 +252,11 @@ add_end(struct loader *l, const struct record *rec)
 			      rec_int(rec, END_hasEnd) != 0};
 
 	PUSH(l->arena, l->app->ends, end);
+	if (!census_read(&l->app->written, rec_int(rec, END_records),
+			 rec_text(rec, END_laterRecords)))
+		reader_fault(
+			l->saved.in,
+			"damaged end record: its counts are impossible; make it again from the log");
 }
 
 static void
@@ -299,7 +308,7 @@ model_read(struct model *m, struct reader *in)
 		} else {
 			if (!l->app || !str_eq(l->app->name, rec_text(&rec, FIELD_app)))
 				l->app = app_named(m, rec_text(&rec, FIELD_app));
-			l->app->records += kinds[rec.kind].writer == BY_FACT;
+			census_add(&l->app->seen, rec.kind, kinds[rec.kind].writer == BY_FACT);
 			adders[rec.kind](l, &rec);
 		}
 	}

@@ -54,7 +54,7 @@ overlap(const struct log_end *a, const struct log_end *b)
 }
 
 static bool
-nothing_is_doubled(const struct app *app, int128 written)
+nothing_is_doubled(const struct app *app, struct miscount count)
 {
 	EACH (a, app->ends) {
 		for (const struct log_end *b = app->ends.at; b < a; b++) {
@@ -65,11 +65,11 @@ nothing_is_doubled(const struct app *app, int128 written)
 			}
 		}
 	}
-	if (!app->ends.n || app->records <= written)
+	if (!app->ends.n || count.seen <= count.written)
 		return true;
 	fault("%.*s: there are %" PRId64 " records where evparse wrote %" PRId64
 	      ", so some are given twice or were added; give each shard once",
-	      FMT(app->name), app->records, (int64_t)written);
+	      FMT(app->name), count.seen, count.written);
 	return false;
 }
 
@@ -156,16 +156,14 @@ bool
 judge(struct model *m, struct app *app)
 {
 	struct buf list = {0};
-	int128 written = 0;
+	struct miscount count = census_compare(&app->seen, &app->written);
 
 	if (!every_begin_has_ended(app))
 		return false;
 	SORT(app->ends, by_part);
-	EACH (e, app->ends)
-		written += e->records;
-	if (!nothing_is_doubled(app, written))
+	if (!nothing_is_doubled(app, count))
 		return false;
-	app->filtered |= !app->ends.n || app->begun.n < app->ends.n || app->records < written ||
+	app->filtered |= !app->ends.n || app->begun.n < app->ends.n || count.seen < count.written ||
 			 m->covers != COVERS_ALL;
 	if (m->lost.n)
 		problem(&list, "%.*s", FMT(m->lost));

@@ -97,7 +97,7 @@ struct group {
 /* An end record. */
 struct log_end {
 	struct str source;
-	int64_t records, damaged, first_part, last_part, first_task;
+	int64_t damaged, first_part, last_part, first_task;
 	bool cut, compacted, has_start, has_end;
 };
 
@@ -118,7 +118,7 @@ struct app {
 
 	VEC(struct str) begun; /* the source of each begin record */
 	VEC(struct log_end) ends;
-	int64_t records;
+	struct census seen, written; /* evparse's records */
 
 	bool filtered, photon;
 	bool pooled;         /* some samples are not per executor */

@@ -26,14 +26,15 @@ brackets_note(struct brackets *b, const struct record *rec)
 	struct bracket *own = b->last;
 	own->begun += rec->kind == KIND_BEGIN;
 	own->ended += rec->kind == KIND_END;
-	own->seen += kinds[rec->kind].writer != BY_BRACKET;
+	census_add(&own->seen, rec->kind, 1);
 	if (rec->kind == KIND_REPORT) {
 		own->opened++;
 		own->by = arena_str(&b->arena, rec_text(rec, REPORT_by));
 		own->selected |= rec_int(rec, REPORT_selected) != 0;
 	} else if (rec->kind == KIND_DONE) {
 		own->done++;
-		own->promised = rec_int(rec, DONE_records);
+		b->broken |= !census_read(&own->promised, rec_int(rec, DONE_records),
+					  rec_text(rec, DONE_laterRecords));
 	}
 	return own;
 }
@@ -64,17 +65,28 @@ brackets_closed(const struct brackets *b, const struct reader *in)
 bool
 bracket_is_whole(const struct bracket *b, const struct reader *in)
 {
+	struct miscount count = census_compare(&b->seen, &b->promised);
+
 	if (b->opened > 1 || b->done > 1)
 		fault("%.*s: its report is given twice; give it once", FMT(b->app));
 	else if (!b->opened || b->selected ||
 		 !(str_starts(b->by, BY_ALL) || bracket_is_fleet(b) || bracket_is_diff(b)))
 		fault("%.*s: this needs all the rows of rollup --by all, with no --metric, --family, --top or filter after it; use: %s",
 		      FMT(b->app), in->usage);
-	else if (b->seen != b->promised)
+	else if (count.seen != count.written)
 		fault("%.*s: %" PRId64 " records came where %" PRId64
 		      " were written; this needs all of rollup --by all, so filter before rollup, not after",
-		      FMT(b->app), b->seen, b->promised);
+		      FMT(b->app), count.seen, count.written);
 	else
 		return true;
 	return false;
+}
+
+void
+bracket_close(struct out *o, struct str app, struct census written)
+{
+	out_begin(o, KIND_DONE, app);
+	out_int(o, written.records);
+	out_later_records(o, &written);
+	out_end(o);
 }

@@ -8,7 +8,7 @@
 struct bracket {
 	struct str app, by;
 	int64_t opened, done, begun, ended;
-	int64_t seen, promised; /* records */
+	struct census seen, promised;
 	bool selected;
 	void *owner; /* the caller's */
 };
@@ -28,6 +28,9 @@ struct bracket *brackets_note(struct brackets *b, const struct record *rec);
 bool brackets_closed(const struct brackets *b, const struct reader *in);
 /* Whether these are all the records of `rollup --by all`, or of statdiff, once. */
 bool bracket_is_whole(const struct bracket *b, const struct reader *in);
+
+/* Writes the done record of a report. */
+void bracket_close(struct out *o, struct str app, struct census written);
 
 static inline bool
 bracket_is_fleet(const struct bracket *b)

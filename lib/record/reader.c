@@ -7,6 +7,9 @@
 
 enum { READ_BYTES = 1 << 18 };
 
+SAME_FIELD(STATE_format, TALLY_format);
+SAME_FIELD(STATE_format, BEGIN_format);
+
 static char *const no_paths[] = {NULL};
 
 void
@@ -225,6 +228,33 @@ format_is_known(struct reader *r, const struct record *rec)
 	return false;
 }
 
+/* Keeps a record's first fields, and gives it the rest empty. Those are no part of its line. */
+static void
+pad(struct reader *r, struct record *rec, const char *line, unsigned kept)
+{
+	rec->line = (struct str){line, r->ends[kept - 1]};
+	r->padded.n = 0;
+	buf_add(&r->padded, rec->line);
+	for (rec->fields = kept; rec->fields < kinds[rec->kind].fields; rec->fields++) {
+		buf_char(&r->padded, '\t');
+		r->ends[rec->fields] = (uint32_t)r->padded.n;
+	}
+	buf_char(&r->padded, '\n');
+	rec->line.p = r->padded.p;
+}
+
+/* For a record of an earlier release. If its further fields cannot be ours, they are the user's. */
+static void
+widen(struct reader *r, struct record *rec)
+{
+	const char *line = rec->line.p;
+	unsigned released = kinds[rec->kind].first_width;
+
+	pad(r, rec, line, rec->fields);
+	if (rec_flaw(rec) >= (int)released)
+		pad(r, rec, line, released);
+}
+
 static bool
 is_record(struct reader *r, struct record *rec)
 {
@@ -245,13 +275,15 @@ is_record(struct reader *r, struct record *rec)
 	if ((rec->kind == KIND_STATE || rec->kind == KIND_TALLY || rec->kind == KIND_BEGIN) &&
 	    !format_is_known(r, rec))
 		return false;
-	if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].fields) {
+	if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].first_width) {
 		reader_fault(
 			r,
 			"this '%.*s' record has %u of its %u columns; keep records whole until csvfmt",
-			FMT(name), rec->fields, kinds[rec->kind].fields);
+			FMT(name), rec->fields, kinds[rec->kind].first_width);
 		return false;
 	}
+	if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].fields)
+		widen(r, rec);
 	return true;
 }
 
@@ -312,5 +344,6 @@ reader_close(struct reader *r)
 	diag_more(r->faults, r->name, "lines could not be read");
 	close_file(r);
 	buf_free(&r->text);
+	buf_free(&r->padded);
 	return !r->faults;
 }

@@ -12,7 +12,7 @@ struct reader {
 	const char *name;
 	int fd;
 	uint64_t line;
-	struct buf text;
+	struct buf text, padded;
 	/* The whole lines in hand. A fast path may take some with reader_skip(). */
 	const char *next, *end;
 	/*
@@ -31,8 +31,8 @@ void reader_open_memory(struct reader *r, struct str text, const char *usage, st
 
 /*
  * The next record, borrowed until the next call; false at the end, or after a fatal fault.
- * A record of a known kind has all its columns. Lines that are not records are reported,
- * counted in r->faults and skipped.
+ * A record of a known kind has all its columns, empty if it is older than they are. Lines that
+ * are not records are reported, counted in r->faults and skipped.
  */
 bool reader_next(struct reader *r, struct record *rec);
 /* The same, but also skips and reports records whose numbers are not numbers. */

@@ -48,15 +48,26 @@ rec_number(const struct record *r, unsigned field)
 struct record *
 rec_keep(struct arena *a, const struct record *r)
 {
-	size_t ends_size = r->fields * sizeof(*r->ends);
-	struct record *copy = arena_alloc(a, sizeof(*copy) + ends_size + r->line.n + 1);
+	size_t ends_size = r->fields * sizeof(*r->ends),
+	       bytes = MAX(r->line.n, r->ends[r->fields - 1]);
+	struct record *copy = arena_alloc(a, sizeof(*copy) + ends_size + bytes + 1);
 	char *line = (char *)(copy + 1) + ends_size;
 
 	*copy = (struct record){
 		{line, r->line.n}, r->kind, r->fields, memcpy(copy + 1, r->ends, ends_size)};
-	memcpy(line, r->line.p, r->line.n);
-	line[r->line.n] = '\n';
+	memcpy(line, r->line.p, bytes);
+	line[bytes] = '\n';
 	return copy;
+}
+
+void
+rec_task_head(struct buf *head, enum kind kind, const struct record *r)
+{
+	head->n = 0;
+	buf_add(head, kinds[kind].name);
+	buf_char(head, '\t');
+	buf_add(head, rec_span(r, TASK_app, TASK_outcome));
+	buf_char(head, '\t');
 }
 
 int

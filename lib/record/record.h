@@ -53,6 +53,9 @@ int rec_flaw(const struct record *r);
 /* A copy that lasts as long as the arena. */
 struct record *rec_keep(struct arena *a, const struct record *r);
 
+/* Sets `head` to how each update or sample of this record's task starts: up to its accumulator. */
+void rec_task_head(struct buf *head, enum kind kind, const struct record *r);
+
 /* Compares fields for sorting: numbers by exact value with blank as 0, text by its bytes. */
 int field_cmp(struct str a, struct str b, enum column_type type);
 

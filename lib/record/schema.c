@@ -2,11 +2,17 @@
 
 #define COLUMN(K, name, type) {#name, COLUMN_##type},
 #define NUMERIC_BIT(K, name, type) | (uint64_t)(COLUMN_##type != COLUMN_T) << K##_##name
-#define COLUMN_TABLE(K, name, columns, writer) \
+#define COLUMN_TABLE(K, name, columns, ...) \
 	static const struct column K##_columns[] = { \
 		{"kind", COLUMN_T}, {"app", COLUMN_T}, columns(COLUMN, K)};
-#define KIND_INFO(K, name, columns, writer) \
-	{{name, sizeof(name) - 1}, K##_columns, 0 columns(NUMERIC_BIT, K), K##_FIELDS, BY_##writer},
+#define KIND_INFO(K, name, columns, writer, since, first_width) \
+	{{name, sizeof(name) - 1}, \
+	 K##_columns, \
+	 0 columns(NUMERIC_BIT, K), \
+	 K##_FIELDS, \
+	 first_width, \
+	 since, \
+	 BY_##writer},
 
 KINDS(COLUMN_TABLE)
 
@@ -31,6 +37,26 @@ column_named(enum kind kind, struct str name)
 {
 	for (unsigned i = 0; i < kinds[kind].fields; i++)
 		if (str_is(name, kinds[kind].columns[i].name))
+			return (int)i;
+	return -1;
+}
+
+const char *
+task_metric_name(unsigned number)
+{
+	static const char *const derived[] = {"failedDuration", "killedDuration",
+					      "speculativeDuration"};
+
+	if (number >= FAILED_DURATION)
+		return derived[number - FAILED_DURATION];
+	return TASK_columns[number].type == COLUMN_M ? TASK_columns[number].name : NULL;
+}
+
+int
+task_metric_named(struct str name)
+{
+	for (unsigned i = 0; i < TASK_METRIC_SLOTS; i++)
+		if (task_metric_name(i) && str_is(name, task_metric_name(i)))
 			return (int)i;
 	return -1;
 }

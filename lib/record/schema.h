@@ -1,9 +1,11 @@
 /*
  * schema.h - every kind of record and its columns, as evstat-records(5) describes them.
  *
- * Columns are only ever appended. Each gives an enumerator, such as TASK_host, that is its
- * field's index. Its type is T for text, I for an integer or nothing, R for a required
+ * Each column gives an enumerator, such as TASK_host, that is its field's index. Its type is T
+ * for text, I for an integer or nothing, M for the same if it is a task metric, R for a required
  * integer, and N for any decimal number or nothing.
+ *
+ * Columns are only ever appended, and an appended one is never R: older records lack it.
  */
 #ifndef RECORD_SCHEMA_H
 #define RECORD_SCHEMA_H
@@ -18,7 +20,7 @@ enum { RECORD_FORMAT = 1 };
 #define END_COLUMNS(X, K) \
 	X(K, source, T) X(K, records, R) X(K, lines, R) X(K, damaged, R) X(K, cut, R) \
 	X(K, firstPart, I) X(K, lastPart, I) X(K, compacted, R) X(K, hasStart, R) X(K, hasEnd, R) \
-	X(K, firstTask, I)
+	X(K, firstTask, I) X(K, repeated, I) X(K, laterRecords, T) X(K, doubled, I)
 #define FAULT_COLUMNS(X, K) X(K, tool, T) X(K, fatal, R) X(K, message, T)
 
 #define APPLICATION_COLUMNS(X, K) X(K, status, T) X(K, time, I) X(K, name, T) X(K, exitCode, I)
@@ -41,16 +43,17 @@ enum { RECORD_FORMAT = 1 };
 	X(K, metricName, T) X(K, metricType, T)
 #define DRIVER_COLUMNS(X, K) X(K, sqlId, R) X(K, accumulatorId, R) X(K, value, R)
 
+/* The task metrics of format 1. Later ones go at the end of TASK_COLUMNS. */
 #define TASK_METRICS(X, K) \
-	X(K, duration, I) X(K, executorDeserializeTime, I) X(K, executorDeserializeCPUTime, I) \
-	X(K, executorRunTime, I) X(K, executorCPUTime, I) X(K, peakExecutionMemory, I) \
-	X(K, resultSize, I) X(K, jvmGCTime, I) X(K, resultSerializationTime, I) \
-	X(K, memoryBytesSpilled, I) X(K, diskBytesSpilled, I) X(K, sr_remoteBlocksFetched, I) \
-	X(K, sr_localBlocksFetched, I) X(K, sr_fetchWaitTime, I) X(K, sr_remoteBytesRead, I) \
-	X(K, sr_remoteBytesReadToDisk, I) X(K, sr_localBytesRead, I) X(K, sr_totalBytesRead, I) \
-	X(K, sw_bytesWritten, I) X(K, sw_writeTime, I) X(K, sw_recordsWritten, I) \
-	X(K, input_bytesRead, I) X(K, input_recordsRead, I) X(K, output_bytesWritten, I) \
-	X(K, output_recordsWritten, I)
+	X(K, duration, M) X(K, executorDeserializeTime, M) X(K, executorDeserializeCPUTime, M) \
+	X(K, executorRunTime, M) X(K, executorCPUTime, M) X(K, peakExecutionMemory, M) \
+	X(K, resultSize, M) X(K, jvmGCTime, M) X(K, resultSerializationTime, M) \
+	X(K, memoryBytesSpilled, M) X(K, diskBytesSpilled, M) X(K, sr_remoteBlocksFetched, M) \
+	X(K, sr_localBlocksFetched, M) X(K, sr_fetchWaitTime, M) X(K, sr_remoteBytesRead, M) \
+	X(K, sr_remoteBytesReadToDisk, M) X(K, sr_localBytesRead, M) X(K, sr_totalBytesRead, M) \
+	X(K, sw_bytesWritten, M) X(K, sw_writeTime, M) X(K, sw_recordsWritten, M) \
+	X(K, input_bytesRead, M) X(K, input_recordsRead, M) X(K, output_bytesWritten, M) \
+	X(K, output_recordsWritten, M)
 #define TASK_COLUMNS(X, K) \
 	X(K, stageId, R) X(K, attempt, R) X(K, taskId, R) X(K, executor, T) X(K, outcome, T) \
 	X(K, host, T) X(K, index, I) X(K, taskAttempt, I) X(K, speculative, R) X(K, launchTime, I) \
@@ -77,7 +80,7 @@ enum { RECORD_FORMAT = 1 };
 	X(K, speculative, R) X(K, duration, N)
 
 #define REPORT_COLUMNS(X, K) X(K, by, T) X(K, selected, R)
-#define DONE_COLUMNS(X, K) X(K, records, R)
+#define DONE_COLUMNS(X, K) X(K, records, R) X(K, laterRecords, T)
 #define SUMMARY_COLUMNS(X, K) \
 	X(K, appId, T) X(K, name, T) X(K, status, T) X(K, problems, T) X(K, covers, T) \
 	X(K, sparkVersion, T) X(K, startTime, I) X(K, wallTime, I) X(K, executors, I) \
@@ -116,54 +119,70 @@ enum { RECORD_FORMAT = 1 };
 
 #define LOGFILE_COLUMNS(X, K) X(K, log, R) X(K, part, I) X(K, path, T)
 
-/* Each kind: its enumerator, its name in field 1, its columns, and the tool that first writes it. */
+/*
+ * Each kind: its enumerator, its name in field 1, its columns, the tool that first writes it, the
+ * format that first had it, and the number of fields that it had then. None of these ever changes.
+ */
 #define KINDS(X) \
-	X(UPDATE, "update", UPDATE_COLUMNS, EVPARSE) \
-	X(SAMPLE, "sample", SAMPLE_COLUMNS, ACCUMNORM) \
-	X(TASK, "task", TASK_COLUMNS, EVPARSE) \
-	X(COMPLETION, "completion", UPDATE_COLUMNS, EVPARSE) \
-	X(TOTAL, "total", SAMPLE_COLUMNS, ACCUMNORM) \
-	X(STATE, "state", STATE_COLUMNS, STAGESTAT) \
-	X(TALLY, "tally", TALLY_COLUMNS, STAGESTAT) \
-	X(ROW, "row", ROW_COLUMNS, ROLLUP) \
-	X(DECLARE, "declare", DECLARE_COLUMNS, FACT) \
-	X(NODE, "node", NODE_COLUMNS, FACT) \
-	X(DRIVER, "driver", DRIVER_COLUMNS, FACT) \
-	X(STAGE, "stage", STAGE_COLUMNS, FACT) \
-	X(JOB, "job", JOB_COLUMNS, FACT) \
-	X(QUERY, "query", QUERY_COLUMNS, FACT) \
-	X(EXECUTOR, "executor", EXECUTOR_COLUMNS, FACT) \
-	X(SETTING, "setting", SETTING_COLUMNS, FACT) \
-	X(APPLICATION, "application", APPLICATION_COLUMNS, FACT) \
-	X(BEGIN, "begin", BEGIN_COLUMNS, BRACKET) \
-	X(END, "end", END_COLUMNS, BRACKET) \
-	X(FAULT, "fault", FAULT_COLUMNS, BRACKET) \
-	X(REPORT, "report", REPORT_COLUMNS, BRACKET) \
-	X(DONE, "done", DONE_COLUMNS, BRACKET) \
-	X(SUMMARY, "summary", SUMMARY_COLUMNS, ROLLUP) \
-	X(GROUP, "group", GROUP_COLUMNS, ROLLUP) \
-	X(CHANGE, "change", CHANGE_COLUMNS, STATDIFF) \
-	X(PAIR, "pair", PAIR_COLUMNS, STATDIFF) \
-	X(CONFIG, "config", CONFIG_COLUMNS, STATDIFF) \
-	X(BREACH, "breach", BREACH_COLUMNS, STATDIFF) \
-	X(LOGFILE, "logfile", LOGFILE_COLUMNS, EVPARSE)
+	X(UPDATE, "update", UPDATE_COLUMNS, EVPARSE, 1, 11) \
+	X(SAMPLE, "sample", SAMPLE_COLUMNS, ACCUMNORM, 1, 15) \
+	X(TASK, "task", TASK_COLUMNS, EVPARSE, 1, 40) \
+	X(COMPLETION, "completion", UPDATE_COLUMNS, EVPARSE, 1, 11) \
+	X(TOTAL, "total", SAMPLE_COLUMNS, ACCUMNORM, 1, 15) \
+	X(STATE, "state", STATE_COLUMNS, STAGESTAT, 1, 25) \
+	X(TALLY, "tally", TALLY_COLUMNS, STAGESTAT, 1, 14) \
+	X(ROW, "row", ROW_COLUMNS, ROLLUP, 1, 35) \
+	X(DECLARE, "declare", DECLARE_COLUMNS, FACT, 1, 9) \
+	X(NODE, "node", NODE_COLUMNS, FACT, 1, 7) \
+	X(DRIVER, "driver", DRIVER_COLUMNS, FACT, 1, 5) \
+	X(STAGE, "stage", STAGE_COLUMNS, FACT, 1, 10) \
+	X(JOB, "job", JOB_COLUMNS, FACT, 1, 9) \
+	X(QUERY, "query", QUERY_COLUMNS, FACT, 1, 8) \
+	X(EXECUTOR, "executor", EXECUTOR_COLUMNS, FACT, 1, 8) \
+	X(SETTING, "setting", SETTING_COLUMNS, FACT, 1, 6) \
+	X(APPLICATION, "application", APPLICATION_COLUMNS, FACT, 1, 6) \
+	X(BEGIN, "begin", BEGIN_COLUMNS, BRACKET, 1, 7) \
+	X(END, "end", END_COLUMNS, BRACKET, 1, 13) \
+	X(FAULT, "fault", FAULT_COLUMNS, BRACKET, 1, 5) \
+	X(REPORT, "report", REPORT_COLUMNS, BRACKET, 1, 4) \
+	X(DONE, "done", DONE_COLUMNS, BRACKET, 1, 3) \
+	X(SUMMARY, "summary", SUMMARY_COLUMNS, ROLLUP, 1, 28) \
+	X(GROUP, "group", GROUP_COLUMNS, ROLLUP, 1, 23) \
+	X(CHANGE, "change", CHANGE_COLUMNS, STATDIFF, 1, 22) \
+	X(PAIR, "pair", PAIR_COLUMNS, STATDIFF, 1, 8) \
+	X(CONFIG, "config", CONFIG_COLUMNS, STATDIFF, 1, 6) \
+	X(BREACH, "breach", BREACH_COLUMNS, STATDIFF, 1, 8) \
+	X(LOGFILE, "logfile", LOGFILE_COLUMNS, EVPARSE, 1, 5)
 
-#define KIND_ENUMERATOR(K, name, columns, writer) KIND_##K,
+#define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,
-#define COLUMN_ENUM(K, name, columns, writer) \
-	enum { K##_kind, K##_app, columns(COLUMN_ENUMERATOR, K) K##_FIELDS };
+#define COLUMN_ENUM(K, name, columns, writer, since, first_width) \
+	enum { K##_kind, K##_app, columns(COLUMN_ENUMERATOR, K) K##_FIELDS }; \
+	enum { K##_NAME_BYTES = sizeof(name) - 1, K##_FIRST_WIDTH = first_width }; \
+	_Static_assert(first_width <= K##_FIELDS, name ": a released column is gone"); \
+	_Static_assert(K##_FIELDS <= 64, name ": a set of fields is the bits of a uint64_t");
 
 enum kind { KINDS(KIND_ENUMERATOR) KIND_UNKNOWN };
 KINDS(COLUMN_ENUM)
 /* clang-format on */
 
+/* For code that reads one column of two kinds by the same number. */
+#define SAME_FIELD(a, b) _Static_assert((int)(a) == (int)(b), #a " and " #b " must be one field")
+
+_Static_assert(KIND_UNKNOWN < 64, "a set of kinds is the bits of a uint64_t");
+_Static_assert(TASK_declared == 39, "field 40 was released, so a new task metric goes after it");
+_Static_assert((int)ROW_FIELDS == (int)ROW_FIRST_WIDTH,
+	       "the fields of --quantiles follow a row's columns, so more facts need another kind");
+SAME_FIELD(TASK_outcome, UPDATE_outcome);
+SAME_FIELD(UPDATE_value, SAMPLE_value);
+SAME_FIELD(ROW_id, GROUP_id);
+
 enum { FIELD_kind, FIELD_app };
-enum { FIRST_TASK_METRIC = TASK_duration, TASK_METRIC_COUNT = TASK_declared - TASK_duration };
 
 /* Facts come from evparse and go through the middle tools unchanged, as brackets do. */
 enum writer { BY_EVPARSE, BY_ACCUMNORM, BY_STAGESTAT, BY_ROLLUP, BY_STATDIFF, BY_FACT, BY_BRACKET };
 
-enum column_type { COLUMN_T, COLUMN_I, COLUMN_R, COLUMN_N };
+enum column_type { COLUMN_T, COLUMN_I, COLUMN_R, COLUMN_N, COLUMN_M };
 
 struct column {
 	const char *name;
@@ -174,7 +193,8 @@ struct kind_info {
 	struct str name;
 	const struct column *columns;
 	uint64_t numeric; /* a bit for each field that is not text */
-	unsigned fields;
+	unsigned fields, first_width;
+	int since; /* the format that first had it */
 	enum writer writer;
 };
 
@@ -184,8 +204,27 @@ enum kind kind_named(struct str name);
 /* The index of a kind's column, or -1. */
 int column_named(enum kind kind, struct str name);
 
+#define METRIC_BIT(K, name, type) | (uint64_t)(COLUMN_##type == COLUMN_M) << K##_##name
+/* A bit for each field of a task record that is a task metric. */
+#define TASK_METRIC_FIELDS (0 TASK_COLUMNS(METRIC_BIT, TASK))
+
+/* The metrics that stagestat makes of a task's duration, numbered on from its fields. */
+enum { FAILED_DURATION = TASK_FIELDS, KILLED_DURATION, SPECULATIVE_DURATION, TASK_METRIC_SLOTS };
+
+/* The name of the task metric with this number; NULL if that field is no metric. */
+const char *task_metric_name(unsigned number);
+/* The number of the task metric with this name, or -1. */
+int task_metric_named(struct str name);
+
 enum outcome { OUTCOME_OK, OUTCOME_FAILED, OUTCOME_KILLED };
 extern const char *const outcome_names[];
+
+/* -1 for any other word. */
+static inline int
+outcome_named(struct str word)
+{
+	return str_is(word, "ok") ? OUTCOME_OK : str_index(word, outcome_names);
+}
 
 /* Which task attempts a state covers; COVERS_FAILED takes in the killed ones. */
 enum covers { COVERS_ALL, COVERS_SUCCEEDED, COVERS_FAILED };

@@ -44,6 +44,36 @@ out_raw(struct out *o, struct str bytes)
 }
 
 void
+out_fields(struct out *o, const struct str *fields, size_t n)
+{
+	enum { SHORT_FIELD = 16 };
+	char *to = buf_room(&o->text, n * (1 + SHORT_FIELD));
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < n; i++) {
+		struct str field = fields[i];
+
+		*to++ = '\t';
+		if (LIKELY(field.n - 1 < SHORT_FIELD)) {
+			memcpy(to, field.p, SHORT_FIELD);
+		} else if (UNLIKELY(field.n)) {
+			buf_upto(&o->text, to);
+			to = memcpy(buf_room(&o->text, field.n + n * (1 + SHORT_FIELD)), field.p,
+				    field.n);
+		}
+		to += field.n;
+	}
+	buf_upto(&o->text, to);
+}
+
+void
+out_later_records(struct out *o, const struct census *c)
+{
+	out_blank(o, 1);
+	census_print(&o->text, c);
+}
+
+void
 out_end(struct out *o)
 {
 	buf_char(&o->text, '\n');

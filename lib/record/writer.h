@@ -2,6 +2,7 @@
 #ifndef RECORD_WRITER_H
 #define RECORD_WRITER_H
 #include "base/pages.h"
+#include "record/census.h"
 #include "record/record.h"
 
 /* All zeroes writes to standard output, and ends the program if that fails. */
@@ -9,7 +10,8 @@ struct out {
 	struct buf text;
 	bool in_memory; /* keep everything in `text` */
 	uint64_t named; /* a bit for each kind whose columns a comment has named */
-	uint64_t records;
+	enum kind kind; /* of the records being added */
+	struct census written;
 	struct outlet outlet;
 };
 
@@ -23,6 +25,7 @@ void out_name_columns(struct out *o, enum kind kind);
 static inline void
 out_expect(struct out *o, enum kind kind)
 {
+	o->kind = kind;
 	if (UNLIKELY(!(o->named >> kind & 1)))
 		out_name_columns(o, kind);
 }
@@ -30,7 +33,7 @@ out_expect(struct out *o, enum kind kind)
 static inline void
 out_added(struct out *o, uint64_t records)
 {
-	o->records += records;
+	census_add(&o->written, o->kind, (int64_t)records);
 	if (UNLIKELY(o->text.n >= OUT_FLUSH_BYTES))
 		out_flush(o);
 }
@@ -87,6 +90,11 @@ out_int(struct out *o, int64_t value)
 {
 	out_fixed_if(o, value != NONE, value, 0);
 }
+
+/* Several escaped texts at once. Each that is not empty must have SLACK after it. */
+void out_fields(struct out *o, const struct str *fields, size_t n);
+/* The laterRecords column of a closing bracket. */
+void out_later_records(struct out *o, const struct census *c);
 
 void out_end(struct out *o);
 

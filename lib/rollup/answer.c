@@ -1,5 +1,6 @@
 #include "rollup/answer.h"
 #include "model/series.h"
+#include "record/brackets.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
 #include <fnmatch.h>
@@ -268,7 +269,7 @@ release_sorted(struct answer *a, const struct map *counts)
 	SORT(rows, by_key);
 	for (size_t i = 0; i < rows.n && (!r->top || i < (size_t)r->top); i++) {
 		out_copy(a->out, rows.at[i].row);
-		++*(uint64_t *)map_get(counts, rec_text(rows.at[i].row, ROW_app));
+		census_add(map_get(counts, rec_text(rows.at[i].row, ROW_app)), KIND_ROW, 1);
 	}
 }
 
@@ -296,7 +297,7 @@ write_answer(struct answer *a)
 	struct model *m = a->model;
 	size_t n = m->apps.n + wants(a, LEVEL_FLEET);
 	struct str *names = NEW_ARRAY(&m->arena, struct str, n);
-	uint64_t *written = NEW_ARRAY(&m->arena, uint64_t, n);
+	struct census *written = NEW_ARRAY(&m->arena, struct census, n);
 	struct map counts = {0};
 
 	for (size_t i = 0; i < n; i++) {
@@ -307,22 +308,18 @@ write_answer(struct answer *a)
 				    (i < m->apps.n ? ~(1U << LEVEL_FLEET) : 1U << LEVEL_FLEET));
 	}
 	for (size_t i = 0; i < n; i++) {
-		uint64_t before = a->out->records;
-
+		a->out->written = (struct census){0};
 		if (i < m->apps.n)
 			add_app(a, m->apps.at[i]);
 		else
 			add_fleet(a);
-		written[i] = a->out->records - before;
+		written[i] = a->out->written;
 	}
 	if (a->request->sort_field)
 		release_sorted(a, &counts);
 	buf_add(&a->out->text, buf_str(&m->unknown.text));
-	for (size_t i = 0; i < n; i++) {
-		out_begin(a->out, KIND_DONE, names[i]);
-		out_fixed(a->out, written[i], 0);
-		out_end(a->out);
-	}
+	for (size_t i = 0; i < n; i++)
+		bracket_close(a->out, names[i], written[i]);
 }
 
 bool

@@ -6,8 +6,8 @@
  */
 enum { MOST_STATES_KEPT = 2048 };
 
-struct live_app *
-attempts_app(struct attempts *t, struct str name)
+static struct live_app *
+app_named(struct attempts *t, struct str name)
 {
 	void **slot = map_at(&t->arena, &t->apps, name);
 
@@ -19,8 +19,13 @@ attempts_app(struct attempts *t, struct str name)
 }
 
 struct attempt *
-attempts_get(struct attempts *t, struct live_app *app, int64_t stage, int64_t id)
+attempts_get(struct attempts *t, struct str app_name, int64_t stage, int64_t id)
 {
+	if (t->last && t->last->stage == stage && t->last->id == id &&
+	    str_eq(t->last->app->name, app_name))
+		return t->last;
+
+	struct live_app *app = app_named(t, app_name);
 	int64_t key[] = {stage, id};
 	void **slot = map_at(&t->arena, &app->attempts, (struct str){(char *)key, sizeof(key)});
 	struct attempt *a = *slot;
@@ -30,7 +35,7 @@ attempts_get(struct attempts *t, struct live_app *app, int64_t stage, int64_t id
 		*a = (struct attempt){.app = app, .stage = stage, .id = id};
 		PUSH(&t->arena, t->all, a);
 	}
-	return a;
+	return t->last = a;
 }
 
 struct scope *
@@ -63,14 +68,6 @@ scope_state(struct attempts *t, struct scope *s, const struct known_metric *metr
 	state = NEW(&a->arena, struct live_state);
 	state->saved = (struct state){
 		.metric = metric, .executor = s->executor, .attempt = a->id, .id = id};
-	if (id != NONE) {
-		char *text = arena_alloc(&a->arena, FIXED_TEXT_MAX + metric->key.n),
-		     *end = put_int(text, id);
-
-		*end++ = '\t';
-		state->fields = str_span(text, mempcpy(end, metric->key.p, metric->key.n));
-		state->meaning = metric->meaning;
-	}
 	state->same_id = *first;
 	*first = state;
 	PUSH(&a->arena, a->states, state);
@@ -78,28 +75,15 @@ scope_state(struct attempts *t, struct scope *s, const struct known_metric *metr
 	return state;
 }
 
-static void
-settle_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from,
-	     int64_t tasks)
-{
-	for (; metrics && tasks; metrics &= metrics - 1)
-		pool_add_times(&scope_task_state(t, s, (size_t)__builtin_ctz(metrics))->pool,
-			       &s->attempt->arena, 0, from, tasks);
-}
-
-/* The run is of the metrics that have been 0 in every task; any other zero is added at once. */
 void
-scope_add_zeros(struct attempts *t, struct scope *s, uint32_t metrics, struct origin from)
+scope_pool_task_metrics(struct attempts *t, struct scope *s, uint64_t metrics)
 {
-	if (!s->zero_tasks)
-		s->zero_metrics = metrics;
-	settle_zeros(t, s, s->zero_metrics & ~metrics, s->first_zero, s->zero_tasks);
-	s->zero_metrics &= metrics;
-	for (uint32_t left = metrics & ~s->zero_metrics; left; left &= left - 1)
-		pool_add(&scope_task_state(t, s, (size_t)__builtin_ctz(left))->pool,
-			 &s->attempt->arena, 0, from);
-	if (!s->zero_tasks++ || from.task < s->first_zero.task)
-		s->first_zero = from;
+	for (uint64_t left = metrics & ~s->pooled; left; left &= left - 1) {
+		int i = __builtin_ctzll(left);
+
+		s->task_pools[i] = &scope_state(t, s, s->attempt->app->task_metrics[i], NONE)->pool;
+	}
+	s->pooled |= metrics;
 }
 
 struct tally *
@@ -140,7 +124,7 @@ static void
 let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
 {
 	EACH (s, a->all_scopes)
-		settle_zeros(t, *s, (*s)->zero_metrics, (*s)->first_zero, (*s)->zero_tasks);
+		zeros_settle(&(*s)->zeros, (*s)->task_pools, &a->arena);
 	if (o)
 		write_attempt(a, o, covers);
 	t->states -= a->states.n;

@@ -19,6 +19,10 @@ bool parse_int128(struct str text, int128 *value);
 HOT bool
 field_int(struct str field, int64_t *value)
 {
+	if (field.n == 1 && is_digit(field.p[0])) {
+		*value = field.p[0] - '0';
+		return true;
+	}
 	if (LIKELY(field.n && digit_run(field.p) == field.n)) {
 		*value = digit_run_value(field.p, field.n);
 		return true;

@@ -49,3 +49,18 @@ registry_of_metric(struct arena *a, struct registry *r, const struct metric *m, 
 	buf_free(&text);
 	return k;
 }
+
+const struct known_metric *
+registry_of_sample(struct arena *a, struct registry *r, const struct record *sample,
+		   struct buf *scratch, struct buf *why)
+{
+	bool defined = !rec_text(sample, SAMPLE_accumulatorId).n;
+
+	scratch->n = 0;
+	buf_add(scratch, str_of(source_names[defined ? SOURCE_DEFINE : SOURCE_ACCUMULABLE]));
+	buf_char(scratch, '\t');
+	buf_add(scratch, rec_span(sample, SAMPLE_metricName, SAMPLE_metricType));
+	buf_char(scratch, '\t');
+	buf_add(scratch, rec_span(sample, SAMPLE_unit, SAMPLE_aggregation));
+	return registry_of_text(a, r, buf_str(scratch), why);
+}

@@ -18,10 +18,13 @@ struct registry {
 	VEC(struct known_metric *) all;
 };
 
-/* Both return NULL, with the cause appended to `why`, for a bad or a conflicting meaning. */
+/* Each returns NULL, with the cause appended to `why`, for a bad or a conflicting meaning. */
 const struct known_metric *registry_of_text(struct arena *a, struct registry *r, struct str text,
 					    struct buf *why);
 const struct known_metric *registry_of_metric(struct arena *a, struct registry *r,
 					      const struct metric *m, struct buf *why);
+const struct known_metric *registry_of_sample(struct arena *a, struct registry *r,
+					      const struct record *sample, struct buf *scratch,
+					      struct buf *why);
 
 #endif

@@ -1,6 +1,9 @@
 #include "state/state.h"
 #include <math.h>
 
+SAME_FIELD(STATE_covers, TALLY_covers);
+SAME_FIELD(STATE_records, TALLY_records);
+
 bool
 covers_agree(struct state_reader *r, enum covers covers)
 {
@@ -144,7 +147,7 @@ state_read(struct state_reader *r, const struct record *rec, struct registry *me
 bool
 tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 {
-	int outcome = str_index(rec_text(rec, TALLY_outcome), outcome_names);
+	int outcome = outcome_named(rec_text(rec, TALLY_outcome));
 
 	if (!read_head(r, rec))
 		return false;

@@ -1,0 +1,71 @@
+#include "evparse/fields.h"
+
+enum { MOST_REASON_BYTES = 2000 };
+
+struct token
+find_member(struct json *j, const char *key)
+{
+	static struct json_keys any_keys;
+	struct json_walk w = json_object(&any_keys);
+
+	while (json_member(j, &w) != JSON_END) {
+		struct token value = json_value(j);
+
+		if (token_is(w.key, key))
+			return value;
+	}
+	return (struct token){0};
+}
+
+struct token
+member_of(struct token object, const char *key)
+{
+	struct json j = {0};
+
+	json_start(&j, object.text);
+	return object.type == JSON_OBJECT ? find_member(&j, key) : (struct token){0};
+}
+
+void
+out_reason(struct out *o, struct token reason)
+{
+	size_t start = o->text.n + 1, end = start;
+
+	out_token(o, reason);
+	for (const char *p = o->text.p; end < o->text.n; end += p[end] == '\\' ? 2 : 1) {
+		bool line_ends = p[end] == '\\' && (p[end + 1] == 'n' || p[end + 1] == 'r');
+
+		if ((line_ends && end > start) ||
+		    (end - start >= MOST_REASON_BYTES && (p[end] & 0xc0) != 0x80))
+			break;
+	}
+	o->text.n = end;
+}
+
+int64_t
+required_id(struct json *j, struct token t, const char *complaint)
+{
+	int64_t id = token_int(j, t);
+
+	if (id == NONE)
+		json_fail(j, complaint);
+	return id;
+}
+
+void
+put_metric_name(struct buf *to, struct token name)
+{
+	size_t start = to->n;
+
+	token_put(to, name);
+
+	struct str text = str_from(buf_str(to), start);
+	const char *tail =
+		str_ends(text, ")") ? memmem(text.p, text.n, " (min, med, max", 15) : NULL;
+
+	if (tail) {
+		text = str_span(text.p, tail);
+		str_drop_suffix(&text, " total");
+		to->n = start + text.n;
+	}
+}

@@ -1,0 +1,29 @@
+/* readers.h - a reader for each of Spark's events that is of use. */
+#ifndef EVPARSE_READERS_H
+#define EVPARSE_READERS_H
+#include "evparse/fields.h"
+#include "evparse/log.h"
+
+/* Each reads one event from log->json, and writes nothing unless json_finish() succeeds. */
+void read_task_end(struct spark_log *log);
+void read_stage_submitted(struct spark_log *log);
+void read_stage_completed(struct spark_log *log);
+void read_job_start(struct spark_log *log);
+void read_job_end(struct spark_log *log);
+void read_query_start(struct spark_log *log);
+void read_query_end(struct spark_log *log);
+void read_plan_update(struct spark_log *log);
+void read_driver_updates(struct spark_log *log);
+void read_log_start(struct spark_log *log);
+void read_databricks_header(struct spark_log *log);
+void read_application_start(struct spark_log *log);
+void read_application_end(struct spark_log *log);
+void read_executor_added(struct spark_log *log);
+void read_executor_removed(struct spark_log *log);
+void read_environment(struct spark_log *log);
+void read_rapids_build(struct spark_log *log);
+
+/* Writes the listed settings among an object's members. `query` is NONE for the application's. */
+void write_settings(struct spark_log *log, struct token object, int64_t query);
+
+#endif

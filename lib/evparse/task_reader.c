@@ -1,0 +1,144 @@
+#include "evparse/task_reader.h"
+
+/* A key is numbered as the slot that it fills, or as one of these, which hold more keys. */
+enum {
+	IN_LIST = TASK_SLOTS,
+	IN_REASON,
+	IN_INFO,
+	IN_METRICS,
+	IN_SHUFFLE_READ,
+	IN_SHUFFLE_WRITE,
+	IN_INPUT,
+	IN_OUTPUT
+};
+
+/* clang-format off */
+JSON_KEYS(event,
+	[TASK_stageId] = "Stage ID",
+	[TASK_attempt] = "Stage Attempt ID",
+	[IN_REASON] = "Task End Reason",
+	[IN_INFO] = "Task Info",
+	[IN_METRICS] = "Task Metrics");
+JSON_KEYS(reason,
+	[TASK_reason] = "Reason",
+	[TASK_exception] = "Class Name");
+JSON_KEYS(info,
+	[TASK_taskId] = "Task ID",
+	[TASK_index] = "Index",
+	[TASK_taskAttempt] = "Attempt",
+	[TASK_launchTime] = "Launch Time",
+	[TASK_executor] = "Executor ID",
+	[TASK_host] = "Host",
+	[SLOT_FINISH_TIME] = "Finish Time",
+	[SLOT_SPECULATIVE] = "Speculative",
+	[SLOT_FAILED] = "Failed",
+	[SLOT_KILLED] = "Killed",
+	[IN_LIST] = "Accumulables");
+JSON_KEYS(metrics,
+	[TASK_executorDeserializeTime] = "Executor Deserialize Time",
+	[TASK_executorDeserializeCPUTime] = "Executor Deserialize CPU Time",
+	[TASK_executorRunTime] = "Executor Run Time",
+	[TASK_executorCPUTime] = "Executor CPU Time",
+	[TASK_peakExecutionMemory] = "Peak Execution Memory",
+	[TASK_resultSize] = "Result Size",
+	[TASK_jvmGCTime] = "JVM GC Time",
+	[TASK_resultSerializationTime] = "Result Serialization Time",
+	[TASK_memoryBytesSpilled] = "Memory Bytes Spilled",
+	[TASK_diskBytesSpilled] = "Disk Bytes Spilled",
+	[IN_SHUFFLE_READ] = "Shuffle Read Metrics",
+	[IN_SHUFFLE_WRITE] = "Shuffle Write Metrics",
+	[IN_INPUT] = "Input Metrics",
+	[IN_OUTPUT] = "Output Metrics");
+JSON_KEYS(shuffle_read,
+	[TASK_sr_remoteBlocksFetched] = "Remote Blocks Fetched",
+	[TASK_sr_localBlocksFetched] = "Local Blocks Fetched",
+	[TASK_sr_fetchWaitTime] = "Fetch Wait Time",
+	[TASK_sr_remoteBytesRead] = "Remote Bytes Read",
+	[TASK_sr_remoteBytesReadToDisk] = "Remote Bytes Read To Disk",
+	[TASK_sr_localBytesRead] = "Local Bytes Read");
+JSON_KEYS(shuffle_write,
+	[TASK_sw_bytesWritten] = "Shuffle Bytes Written",
+	[TASK_sw_writeTime] = "Shuffle Write Time",
+	[TASK_sw_recordsWritten] = "Shuffle Records Written");
+JSON_KEYS(input,
+	[TASK_input_bytesRead] = "Bytes Read",
+	[TASK_input_recordsRead] = "Records Read");
+JSON_KEYS(output,
+	[TASK_output_bytesWritten] = "Bytes Written",
+	[TASK_output_recordsWritten] = "Records Written");
+/* clang-format on */
+
+static struct json_keys *const keys_in[] = {
+	[IN_REASON] = &reason,
+	[IN_INFO] = &info,
+	[IN_METRICS] = &metrics,
+	[IN_SHUFFLE_READ] = &shuffle_read,
+	[IN_SHUFFLE_WRITE] = &shuffle_write,
+	[IN_INPUT] = &input,
+	[IN_OUTPUT] = &output,
+};
+
+/* Reads the accumulables at p, and returns their end; NULL if they are damaged. */
+static const char *
+read_list(void *context, const char *p)
+{
+	struct spark_log *log = context;
+
+	log->json.p = p;
+	accumulables_read(&log->accumulables, &log->json, &log->plans, false);
+	return log->json.error ? NULL : log->json.p;
+}
+
+static struct token
+read_slot(struct json *j, int slot)
+{
+	if (slot < TASK_FIELDS ? kinds[KIND_TASK].columns[slot].type == COLUMN_T
+			       : slot >= FIRST_FREE_FORM_SLOT)
+		return json_value(j);
+
+	struct str digits = json_integer(j);
+	return (struct token){digits, digits.n ? JSON_NUMBER : JSON_NULL};
+}
+
+static void
+read_object(struct spark_log *log, struct json_keys *keys, struct task *t)
+{
+	struct json *j = &log->json;
+	struct json_walk w = json_object(keys);
+
+	for (int key; (key = json_member(j, &w)) != JSON_END;) {
+		const char *start = j->p;
+
+		if (key == JSON_OTHER)
+			json_value(j);
+		else if (key < TASK_SLOTS)
+			t->slots[key] = read_slot(j, key);
+		else if (key != IN_LIST)
+			read_object(log, keys_in[key], t);
+		else if (read_list(log, start))
+			t->accumulables = str_span(start, j->p);
+	}
+}
+
+const struct task *
+task_read(struct spark_log *log)
+{
+	struct json *j = &log->json;
+	struct task *t = &log->task;
+
+	accumulables_clear(&log->accumulables);
+
+	const struct task *known = fast_read_task(&log->stencil, j->line, read_list, log);
+	if (known)
+		return known;
+	json_start(j, j->line);
+	accumulables_clear(&log->accumulables);
+	*t = (struct task){0};
+	read_object(log, &event, t);
+	if (!t->slots[TASK_stageId].text.n || !t->slots[TASK_taskId].text.n)
+		json_fail(j, "this task has no \"Stage ID\" or no \"Task ID\"");
+	if (!json_finish(j))
+		return NULL;
+	fast_learn_task(&log->stencil, j->line, t);
+	return t;
+}
