@@ -26,7 +26,7 @@ SAMPLE := $(wildcard t/data/spark35-rapids-sim/*.zstd)
 FUZZ_TARGETS ?= $(call names,t/fuzz)
 FUZZ_SECONDS ?= 300
 
-.PHONY: all help deps deps-dev demo check check-sanitize check-arm check-browser check-install \
+.PHONY: all help deps deps-dev demo check check-sanitize check-threads check-arm check-browser check-install \
 	check-spark fuzz lint bench install uninstall deb dist portable clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -85,6 +85,10 @@ check: all $(UNIT_TESTS) ## run the tests
 
 check-sanitize: ## run them under ASan and UBSan
 	@SANITIZED=1 $(MAKE) --no-print-directory BUILD=build/sanitize CFLAGS='$(SANITIZE)' check
+
+check-threads: ## run the tests of the reading thread under ThreadSanitizer
+	@$(MAKE) --no-print-directory BUILD=build/threads CC=clang CFLAGS='-O1 -g -fsanitize=thread' all
+	@t/run build/threads t/threads.bats
 
 ARM_SOURCES = $(wildcard lib/base/*.c lib/stat/*.c lib/record/*.c lib/json/*.c) \
 	$(wildcard lib/state/*.c) lib/catalog/metric.c

@@ -17,7 +17,7 @@ setup() {
 	PATH=$BIN:$PATH
 	unset COLUMNS NO_COLOR
 	# A sanitizer's finding must not pass for our own exit status 1.
-	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 TSAN_OPTIONS=exitcode=99
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -39,6 +39,7 @@ try() {
 	output=$(cat stdout.txt) stderr=$(cat stderr.txt)
 }
 
+# Give these variables: `equal "$(tool)"` would lose the exit status, and t/lint refuses it.
 equal() {
 	[[ $1 == "$2" ]] || { printf 'got:\n%s\nexpected:\n%s\n' "$1" "$2" && false; }
 }
@@ -82,3 +83,8 @@ task() {
 
 # update ID NAME TEXT [MORE_MEMBERS]
 update() { printf '{"ID":%d,"Name":"%s","Update":"%s","Value":"0"%s}' "$1" "$2" "$3" "${4:-}"; }
+
+SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
+# node NAME METRICS [CHILDREN], and metric ID NAME TYPE: the parts of a plan
+node() { printf '{"nodeName":"%s","children":[%s],"metrics":[%s]}' "$1" "${3:-}" "$2"; }
+metric() { printf '{"accumulatorId":%d,"name":"%s","metricType":"%s"}' "$@"; }

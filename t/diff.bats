@@ -16,19 +16,23 @@ save() { log_with "$1" | states >saved && mv saved "$1"; }
 	{ query 0 load 100 && query 1 join 1000 && query 2 load 200 && query 3 old 50; } | save a
 	{ query 4 new 50 && query 5 load 130 && query 6 load 200 && CONFIG='"spark.sql.shuffle.partitions":"8"' query 7 join 600; } | save b
 	statdiff a b >changes
-	equal "$(cells level,beforeId,afterId,metricName,before,after,change,percent,shift <changes | grep ^sql)" \
+	got=$(cells level,beforeId,afterId,metricName,before,after,change,percent,shift <changes | grep ^sql)
+	equal "$got" \
 		"sql,1,7,wallTime,1000,600,-400,-40,
 sql,1,7,duration,3000,1800,-1200,-40,-40
 sql,0,5,wallTime,100,130,30,30,
 sql,0,5,duration,300,390,90,30,3
 sql,2,6,wallTime,200,200,0,0,
 sql,2,6,duration,600,600,0,0,0"
-	contains "$(cells level,beforeId,afterId --kind pair <changes)" stage,1,7 $'sql,3,\n' sql,,4
-	contains "$(statview changes)" "Gone       query 3 (old)" "New        query 4 (new)" "spark.sql.shuffle.partitions: (not set) > 8"
+	got=$(cells level,beforeId,afterId --kind pair <changes)
+	contains "$got" stage,1,7 $'sql,3,\n' sql,,4
+	got=$(statview changes)
+	contains "$got" "Gone       query 3 (old)" "New        query 4 (new)" "spark.sql.shuffle.partitions: (not set) > 8"
 }
 
 @test "a log against itself shows no change, and two runs of one job pair throughout" {
-	contains "$(evstat diff --fail-over wallTime=0% "$FAILURES" "$FAILURES")" "no change" "0 left unpaired"
+	got=$(evstat diff --fail-over wallTime=0% "$FAILURES" "$FAILURES")
+	contains "$got" "no change" "0 left unpaired"
 	evstat diff "$(log_of spark35-sql-lz4)" "$(log_of spark35-sql-lzf)" >shown
 	contains "$(cat shown)" "0 left unpaired"
 	lacks "$(cat shown)" "no change"
@@ -54,6 +58,29 @@ sql,2,6,duration,600,600,0,0,0"
 	ends 3 "statdiff --fail-over wallTime=10% a short" "query 1 (r) is missing"
 	ends 0 "statdiff --fail-over wallTime=10% failing failing"
 	ends 0 "statdiff a short"
+}
+
+@test "a query that no longer finishes fails the gate" {
+	query 0 q 1000 | save a
+	query 0 q 100 | sed '$d' | save b
+	ends 3 "statdiff --fail-over wallTime=10% a b" "query 0 (q) no longer finishes"
+}
+
+# planned NODE SCAN_STAGE REDUCE_STAGE: a query of two stages, whose operators are named after NODE
+planned() {
+	local sql=',"Metadata":"sql"' plan
+	plan=$(node "${1}Reduce" "$(metric 1 rows sum)" "$(node "${1}Scan" "$(metric 2 rows sum)")")
+	echo "${SQL}SQLExecutionStart\",\"executionId\":0,\"description\":\"q\",\"sparkPlanInfo\":$plan}"
+	echo '{"Event":"SparkListenerJobStart","Job ID":1,"Stage IDs":[0,1],"Properties":{"spark.sql.execution.id":"0"}}'
+	STAGE=$2 METRICS='"Input Metrics":{"Bytes Read":9},"Shuffle Write Metrics":{"Shuffle Bytes Written":5}' task 1 10 "$(update 2 rows 1 "$sql")"
+	STAGE=$3 METRICS='"Shuffle Read Metrics":{"Local Bytes Read":5}' task 2 10 "$(update 1 rows 1 "$sql")"
+}
+
+@test "a CPU run's stages pair with a GPU run's by what they read and write" {
+	planned Cpu 0 1 | save cpu
+	planned Gpu 1 0 | save gpu
+	got=$(statdiff cpu gpu | cells level,beforeId,afterId --kind pair | grep ^stage | sort | xargs)
+	equal "$got" "stage,0,1 stage,1,0"
 }
 
 @test "a bad rule is wrong usage" {

@@ -10,8 +10,9 @@ load common
 	path='.["Task Metrics"]["Shuffle Read Metrics"]["Total Records Read"]'
 	echo 'metrics: [{name: recordsIn, source: taskModel, unit: bytes, aggregation: sum}]' >own.yaml
 	expected=$(zstd -dc "$FAILURES" | jq -rs "map(select(.Event == \"SparkListenerTaskEnd\") | $path | values) | \"bytes,\(add),\(length)\"")
-	equal "$(evparse --define "recordsIn=$path" "$FAILURES" | accumnorm --catalog own.yaml | stagestat |
-		rollup --by app --metric recordsIn | cells unit,sum,sampleCount)" "$expected"
+	got=$(evparse --define "recordsIn=$path" "$FAILURES" | accumnorm --catalog own.yaml | stagestat |
+		rollup --by app --metric recordsIn | cells unit,sum,sampleCount)
+	equal "$got" "$expected"
 }
 
 @test "null is no sample, and a result past 2^53 is refused" {

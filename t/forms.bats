@@ -18,6 +18,13 @@ reads_as() {
 	done
 }
 
+@test "standard lz4 is read, and its checksum is checked" {
+	lz4 -q <"$HARD" >log.lz4
+	reads_as hard-cases log.lz4
+	{ head -c -4 log.lz4 && printf 'bad!'; } >bad.lz4
+	ends 1 "evparse bad.lz4" "damaged lz4"
+}
+
 @test "streams joined end to end are read, even of different codecs" {
 	{ head -n 9 "$HARD" | gzip && sed -n 10,19p "$HARD" | zstd && sed -n 20,29p "$HARD" | gzip && tail -n +30 "$HARD"; } >joined
 	reads_as hard-cases joined
@@ -41,7 +48,8 @@ roll() {
 @test "rolling parts are read in the order of their numbers, and a gap is named" {
 	roll eventlog_v2_x
 	reads_as hard-cases eventlog_v2_x
-	equal "$(evparse eventlog_v2_x | cells firstPart --kind end | xargs)" "$(seq 12 | xargs)"
+	got=$(evparse eventlog_v2_x | cells firstPart --kind end | xargs)
+	equal "$got" "$(seq 12 | xargs)"
 	rm eventlog_v2_x/events_10_*
 	ends 0 "report out eventlog_v2_x" "part 10 is missing before" "partial: part 10 is missing"
 }
@@ -105,9 +113,11 @@ roll() {
 		echo '{"Event":"SomethingNew","x":[{"Event":1}]}'
 		task 1 5 "$(update 1 internal.metrics.peakExecutionMemory 64),$(update 2 'time total (min, med, max)' 3)"
 	} | gzip >old-run.gz
-	equal "$(states old-run.gz | rollup --metric 'peak*' --metric 'time*' | cells app,metricName,max)" \
+	got=$(states old-run.gz | rollup --metric 'peak*' --metric 'time*' | cells app,metricName,max)
+	equal "$got" \
 		$'old-run,peakExecutionMemory,64\nold-run,time,3'
-	equal "$(states <old-run.gz | rollup --top 1 | cells app)" stdin
+	got=$(states <old-run.gz | rollup --top 1 | cells app)
+	equal "$got" stdin
 }
 
 @test "logs that people have touched give the clean log's result" {

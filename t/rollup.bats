@@ -1,11 +1,10 @@
 #!/usr/bin/env bats
 load common
 
-SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
-
 @test "quantiles are Spark's, and the straggler is the lowest task of a tie" {
 	for id in {1..100}; do HOST=h$((id % 3)) task "$id" $((id == 98 ? 100 : id)); done | log_with >log
-	equal "$(states log | rollup --by job --metric duration --quantiles 0,25,50,99.9 | cells p0,p25,p50,p95,p99,p99.9,maxTask,maxTaskStage,maxTaskExecutor)" \
+	got=$(states log | rollup --by job --metric duration --quantiles 0,25,50,99.9 | cells p0,p25,p50,p95,p99,p99.9,maxTask,maxTaskStage,maxTaskExecutor)
+	equal "$got" \
 		1,26,51,96,100,100,98,0,h2
 	ends 2 "rollup --quantiles 101" "from 0 to 100"
 }
@@ -21,8 +20,10 @@ SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
 	evparse "$HARD" | accumnorm | stagestat --per executor >state
 	expected=$(jq -rs 'map(.["Task Info"] | values) | group_by(.Host)[] |
 		"\(.[0].Host),\(length),\(map(.["Finish Time"] - .["Launch Time"]) | add)"' "$HARD")
-	equal "$(rollup --by host --metric duration state | cells id,numTasks,sum)" "$expected"
-	equal "$(rollup --by executor --metric duration state | cells id,numTasks,sum)" "${expected//host-/}"
+	got=$(rollup --by host --metric duration state | cells id,numTasks,sum)
+	equal "$got" "$expected"
+	got=$(rollup --by executor --metric duration state | cells id,numTasks,sum)
+	equal "$got" "${expected//host-/}"
 	tables out <state
 	same_tables "$DATA/hard-cases/expected" out
 	ends 1 "rollup --by host '$DATA/state-1.tsv'" "--per executor"
@@ -37,23 +38,32 @@ SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
 		REASON=TaskKilled INFO='"Speculative":true,' task 5 5000
 		REASON=Resubmitted task 1 10
 	} | log_with | evparse | accumnorm >samples
-	equal "$(stagestat samples | rollup --metric '*uration' | cells metricName,sampleCount,sum | xargs)" \
+	got=$(stagestat samples | rollup --metric '*uration' | cells metricName,sampleCount,sum | xargs)
+	equal "$got" \
 		"duration,5,5730 failedDuration,2,700 killedDuration,1,5000 speculativeDuration,2,5020"
-	equal "$(stagestat --tasks succeeded samples | rollup --metric duration | cells numTasks,sum)" 2,30
-	equal "$(stagestat --tasks failed samples | rollup --metric duration | cells numTasks,sum)" 3,5700
+	got=$(stagestat --tasks succeeded samples | rollup --metric duration | cells numTasks,sum)
+	equal "$got" 2,30
+	got=$(stagestat --tasks failed samples | rollup --metric duration | cells numTasks,sum)
+	equal "$got" 3,5700
 }
 
 @test "a GPU metric that is zero throughout a stage has a row only with --keep-zero" {
-	equal "$(rollup --metric gpuRetryCount "$DATA/state-1.tsv" | cells id | xargs)" 0
-	equal "$(rollup --metric gpuRetryCount --keep-zero "$DATA/state-1.tsv" | cells id | xargs)" "0 4"
+	got=$(rollup --metric gpuRetryCount "$DATA/state-1.tsv" | cells id | xargs)
+	equal "$got" 0
+	got=$(rollup --metric gpuRetryCount --keep-zero "$DATA/state-1.tsv" | cells id | xargs)
+	equal "$got" "0 4"
 }
 
 @test "rows are chosen and sorted by name" {
 	rows() { rollup --metric duration "$@" "$DATA/state-1.tsv" | cells id | xargs; }
-	equal "$(rows --top 3)" "0 4 3"
-	equal "$(rows --sort max --top 2)" "4 5"
-	equal "$(rows --sort min --reverse --top 2)" "0 3"
-	equal "$(rows --sort stddev | cut -d' ' -f7)" 1
+	got=$(rows --top 3)
+	equal "$got" "0 4 3"
+	got=$(rows --sort max --top 2)
+	equal "$got" "4 5"
+	got=$(rows --sort min --reverse --top 2)
+	equal "$got" "0 3"
+	got=$(rows --sort stddev | cut -d' ' -f7)
+	equal "$got" 1
 	ends 2 "rollup --sort nothing" "no column 'nothing'"
 	ends 2 "rollup --by planet" "--by takes"
 }
@@ -61,7 +71,8 @@ SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
 @test "the fleet pools each metric over all applications" {
 	task 1 10 | log_with one >a
 	{ task 1 30 && task 2 20; } | log_with two >b
-	equal "$(states a b | rollup --by fleet --metric duration | cells numTasks,sum,p50,stddev,maxTaskApp)" 3,60,20,10,two
+	got=$(states a b | rollup --by fleet --metric duration | cells numTasks,sum,p50,stddev,maxTaskApp)
+	equal "$got" 3,60,20,10,two
 }
 
 @test "plans and operators agree with Spark's own UI" {
@@ -69,12 +80,11 @@ SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
 		log=$(log_of "$(basename "$(dirname "$ui")")")
 		evparse "$log" | csvfmt --kind node --json >nodes
 		states "$log" | rollup --by sql,operator >rows
-		helper spark_ui "$ui" nodes <(csvfmt --json rows | grep '"level":"operator"') <(csvfmt --kind group --json rows)
+		csvfmt --json rows | grep '"level":"operator"' >operators
+		csvfmt --kind group --json rows >groups
+		helper spark_ui "$ui" nodes operators groups
 	done
 }
-
-node() { printf '{"nodeName":"%s","children":[%s],"metrics":[%s]}' "$1" "${3:-}" "$2"; }
-metric() { printf '{"accumulatorId":%d,"name":"%s","metricType":"%s"}' "$@"; }
 
 @test "a plan's type decides the unit wherever it comes, and no accumulator is lost or doubled" {
 	sql=',"Metadata":"sql"'
@@ -95,14 +105,17 @@ metric() { printf '{"accumulatorId":%d,"name":"%s","metricType":"%s"}' "$@"; }
 ,Old,dropped time,bytes,10,10,1
 ,,late,ms,3,3,1'
 	columns=id,nodeName,metricName,unit,sum,max,sampleCount
-	equal "$(states log | rollup --by operator | cells $columns)" "$expected"
+	got=$(states log | rollup --by operator | cells $columns)
+	equal "$got" "$expected"
 	split -l 5 --numeric-suffixes=1 -a 1 --additional-suffix=_app log events_
-	equal "$(for part in events_*; do states "$part"; done | rollup --by operator | cells $columns)" "$expected"
+	got=$(for part in events_*; do states "$part"; done | rollup --by operator | cells $columns)
+	equal "$got" "$expected"
 	report out log
 	contains "$(cat out/app/sql_plan*)" '7,1,Left,2,shared bytes,1000000,1500000,1500000,2500000,nsTiming,"0,1"' '7,0,Top,3,probes,15,20,20,,average'
 }
 
 @test "only the listed settings are copied out" {
 	echo '{"Event":"SparkListenerEnvironmentUpdate","Spark Properties":{"spark.executor.cores":"4","spark.hadoop.fs.s3a.secret.key":"hush"}}' | log_with >log
-	equal "$(evparse log | cells name,value --kind setting)" spark.executor.cores,4
+	got=$(evparse log | cells name,value --kind setting)
+	equal "$got" spark.executor.cores,4
 }

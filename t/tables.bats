@@ -19,20 +19,23 @@ load common
 	[ -s out/same/gpu_app_level_aggregated_task_metrics.csv ]
 	touch out/same/notes.txt
 	report out --app same "$FAILURES"
-	equal "$(find out/same -name 'gpu_*' -o -name '.*')" ""
+	got=$(find out/same -name 'gpu_*' -o -name '.*')
+	equal "$got" ""
 	[ -e out/same/notes.txt ]
 }
 
 @test "nanoseconds are added before they are cut, and cut for each attempt in the files" {
 	for id in 1 2 3; do STAGE=$((id / 3)) METRICS='"Shuffle Write Metrics":{"Shuffle Write Time":900000}' task $id 5; done | log_with >log
-	equal "$(states log | rollup --by app --metric sw_writeTime | cells unit,sum,tableTotal)" ms,2.7,1
+	got=$(states log | rollup --by app --metric sw_writeTime | cells unit,sum,tableTotal)
+	equal "$got" ms,2.7,1
 }
 
 @test "Photon's shuffle write time and peak memory come from its accumulables" {
 	METRICS='"Peak Execution Memory":5,"Shuffle Write Metrics":{"Shuffle Write Time":99000000}' task 1 5 \
 		"$(update 1 'a (part of shuffle file write)' 1600000),$(update 2 'b (part of shuffle file write)' 1600000),$(update 3 'peak memory usage' 77)" | log_with >log
 	report out log
-	equal "$(tail -n 1 out/app/job_level*.csv | cut -d, -f20,32)" 77,3
+	got=$(tail -n 1 out/app/job_level*.csv | cut -d, -f20,32)
+	equal "$got" 77,3
 }
 
 @test "shuf between any two tools leaves the report the same" {
@@ -59,43 +62,30 @@ load common
 @test "stages that stagestat has let go merge with their late tasks" {
 	simulate --stages 300 --tasks 3 >log
 	{ grep -v '"Index":0,' log && grep '"Index":0,' log; } >late
-	[ "$(states late | grep -c ^state)" -gt "$(states late | stagestat | grep -c ^state)" ]
+	let_go=$(states late | grep -c ^state)
+	merged=$(states late | stagestat | grep -c ^state)
+	((let_go > merged))
 	report one log
 	report two late
 	same_tables one/* two
 }
 
-@test "a saved state of format 1 opens whole, and round-trips" {
-	ends 0 "tables out <'$DATA/state-1.tsv'"
-	same_tables "$DATA/hard-cases/expected" out
-	stagestat "$DATA/state-1.tsv" | cmp - "$DATA/state-1.tsv"
-}
-
-@test "a state saved on Windows, or with more columns and kinds, still opens" {
-	{ printf '\xef\xbb\xbf' && sed 's/$/\textra\r/' "$DATA/state-1.tsv" && printf 'novel\tapp\tx\r\n'; } >state
-	stagestat state | rollup --by all | tee rows | csvfmt --outdir out
-	same_tables "$DATA/hard-cases/expected" out
-	grep -qx "novel${TAB}app${TAB}x" rows
-}
-
-@test "a newer format is refused by name" {
-	awk -F'\t' -v OFS='\t' '$1 == "state" { $3 = 2 } 1' "$DATA/state-1.tsv" >state
-	ends 1 "rollup state" "state:" "format 2"
-	ends 1 "stagestat state" "format 2"
-}
-
 @test "awkward names are quoted, guarded against formulas, and kept in JSON" {
 	task 1 5 "$(update 1 '=1+1' 1),$(update 2 'a,\"b\"\n\uD83D\uDE80\u005c' -2)" | log_with >log
 	states log | rollup --family user >rows
-	equal "$(cells metricName,sum <rows)" $'\'=1+1,1\n"a,""b""\n🚀\\",-2'
-	equal "$(cells metricName --raw-text <rows | head -n 1)" =1+1
-	equal "$(csvfmt --json rows | jq -c '[.metricName, .sum, .stddev]')" $'["=1+1",1,null]\n["a,\\"b\\"\\n🚀\\\\",-2,null]'
+	got=$(cells metricName,sum <rows)
+	equal "$got" $'\'=1+1,1\n"a,""b""\n🚀\\",-2'
+	got=$(cells metricName --raw-text <rows | sed -n 1p)
+	equal "$got" =1+1
+	got=$(csvfmt --json rows | jq -c '[.metricName, .sum, .stddev]')
+	equal "$got" $'["=1+1",1,null]\n["a,\\"b\\"\\n🚀\\\\",-2,null]'
 }
 
 @test "an application id never leads out of the folder" {
 	task 1 5 | log_with ../../x >log
 	report a/b/out log
-	equal "$(find a -type f -printf '%h\n' | uniq)" 'a/b/out/%2E.%2F..%2Fx'
+	got=$(find a -type f -printf '%h\n' | uniq)
+	equal "$got" 'a/b/out/%2E.%2F..%2Fx'
 }
 
 @test "--outdir refuses rows that are not all of --by all" {
@@ -112,12 +102,14 @@ load common
 	schema=$(csvfmt --schema)
 	for file in out/*/*.csv; do
 		mapfile -t names < <(head -n 1 "$file" | tr , '\n' | sed 's/.*/name: &,/')
-		contains "$schema" "$(basename "$file" .csv)" "${names[@]}"
+		got=$(basename "$file" .csv)
+		contains "$schema" "$got" "${names[@]}"
 	done
 }
 
 @test "csvfmt lists any one kind, and asks when there are several" {
-	equal "$(evparse "$HARD" | grep ^job | cells jobId,status)" $'0,started\n1,started\n0,succeeded\n1,succeeded'
+	got=$(evparse "$HARD" | grep ^job | cells jobId,status)
+	equal "$got" $'0,started\n1,started\n0,succeeded\n1,succeeded'
 	ends 1 "evparse '$HARD' | grep -E '^(job|stage)' | csvfmt" "--kind"
 	ends 0 "evparse '$HARD' | csvfmt | wc -l" "listed the 'task' records"
 	equal "$output" 34
@@ -125,7 +117,8 @@ load common
 }
 
 @test "--pretty aligns, in human units" {
-	equal "$(states "$HARD" | rollup --by app --metric 'gpu[MT]*' | csvfmt --pretty --columns metricName,sum,max)" \
+	got=$(states "$HARD" | rollup --by app --metric 'gpu[MT]*' | csvfmt --pretty --columns metricName,sum,max)
+	equal "$got" \
 		"metricName                sum       max
 gpuMaxTaskFootprint            6.69 GiB
 gpuTime              3.07 min    27.4 s"

@@ -53,7 +53,8 @@ load common
 	sum() { stagestat | rollup --by app --metric gpuTime | cells sum; }
 	evparse "$HARD" | accumnorm >samples
 	held=$(awk -F'\t' '$1 == "sample" && $9 == "gpuTime" { n += $11 } END { print n }' samples)
-	equal "$(sum <samples)" $((held + 780 + 70))
+	got=$(sum <samples)
+	equal "$got" $((held + 780 + 70))
 	ends 0 "grep gpuTime samples | sum"
 	equal "$output" "$held"
 	ends 0 "grep -v gpuRetryCount samples | sum"
@@ -132,7 +133,8 @@ repeat() { head -c $(($2 * 1000000)) /dev/zero | tr '\0' "$1"; }
 
 @test "a line of 100 MB is read" {
 	{ printf '{"Event":"SparkListenerTaskEnd","junk":"' && repeat x 100 && printf '",' && task 1 5 | cut -c 33-; } | log_with >log
-	equal "$(states log | rollup --metric duration | cells sum)" 5
+	got=$(states log | rollup --metric duration | cells sum)
+	equal "$got" 5
 }
 
 @test "past a limit the refusal is clear, under ulimit -v" {

@@ -72,12 +72,14 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 
 @test "totals do not overflow" {
 	for id in 1 2 3; do task $id 5 "$(update 1 n 9223372036854775807)"; done | log_with >log
-	equal "$(states log | rollup --metric n | cells sum,avg,stddev)" 27670116110564327421,9223372036854775807,0
+	got=$(states log | rollup --metric n | cells sum,avg,stddev)
+	equal "$got" 27670116110564327421,9223372036854775807,0
 }
 
 @test "an undeclared GPU metric is only labelled by its name" {
 	task 1 5 "$(update 1 gpuOddBytes 00:00:00.002),$(update 2 perfio.xWait 3),$(update 3 gpuThings 4)" | log_with >log
-	equal "$(states log | rollup --family gpu,perfio | cells metricName,unit,sum)" $'gpuOddBytes,bytes,2\ngpuThings,count,4\nperfio.xWait,ms,3'
+	got=$(states log | rollup --family gpu,perfio | cells metricName,unit,sum)
+	equal "$got" $'gpuOddBytes,bytes,2\ngpuThings,count,4\nperfio.xWait,ms,3'
 }
 
 @test "a YAML edit alone gives a metric its unit, scale and aggregation" {
@@ -85,17 +87,22 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 	grep -q "rows seen${TAB}${TAB}bytes${TAB}100${TAB}gpu${TAB}max" state
 	tables out <state
 	contains "$(cat out/*/gpu_app*.csv)" ",rows seen,bytes,,7,6,6,5," ",gpuQueueTime,ms,,45,23.5,10,7,"
-	equal "$(rollup --by app --metric resultSize state | cells sum,max)" ,2885
+	got=$(rollup --by app --metric resultSize state | cells sum,max)
+	equal "$got" ,2885
 }
 
 @test "the catalog declares the plugin's 31 metrics" {
-	equal "$(accumnorm --list | awk -F'\t' '$5 == "gpu" || $5 == "perfio"' | wc -l)" 31
+	got=$(accumnorm --list | awk -F'\t' '$5 == "gpu" || $5 == "perfio"' | wc -l)
+	equal "$got" 31
 }
 
 @test "--explain shows the rule and what is stored" {
-	contains "$(accumnorm --explain $DECIMAL 2.5)" "a decimal, times the scale" "stored:      2500" "2.5 count"
-	contains "$(accumnorm --explain other -7)" "declared:    no" "stored:      -7"
-	contains "$(accumnorm --explain other 0.5)" "no sample" "valueForm: decimal"
+	got=$(accumnorm --explain $DECIMAL 2.5)
+	contains "$got" "a decimal, times the scale" "stored:      2500" "2.5 count"
+	got=$(accumnorm --explain other -7)
+	contains "$got" "declared:    no" "stored:      -7"
+	got=$(accumnorm --explain other 0.5)
+	contains "$got" "no sample" "valueForm: decimal"
 }
 
 @test "a bad catalog gets its file, line and remedy" {

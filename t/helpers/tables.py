@@ -1,12 +1,15 @@
 """usage: tables.py EXPECTED_DIR GOT_DIR. The same report files, but for what the manual allows."""
 import csv
 import sys
+from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 
+PLAN = "sql_plan_metrics_for_application.csv"
+
 
 def tables(folder):
-    paths = Path(folder).glob("*_level_*.csv")
+    paths = Path(folder).glob("*.csv")
     return {p.name: list(csv.reader(p.open(newline="", encoding="utf-8"))) for p in paths}
 
 
@@ -16,8 +19,23 @@ def close(column, want, got):
     return column in ("stddev", "cv") and abs(Decimal(want) - Decimal(got)) <= Decimal("0.01")
 
 
+def check_plan_table(plan, by_stage):
+    """An accumulator of one stage has the figures of that stage's table, which is compared."""
+    assert plan[0] == ("sqlID,nodeID,nodeName,accumulatorId,name,min,median,max,total,"
+                       "metricType,stageIds").split(","), plan[0]
+    stages = Counter(row[1] for row in by_stage)
+    figures = {row[1]: row[2:] for row in by_stage[1:] if stages[row[1]] == 1}
+    compared = [row for row in plan[1:] if row[3] in figures and row[10]]
+    assert compared, plan
+    for row in compared:
+        assert row[4:8] == figures[row[3]][:4] and row[8] in ("", figures[row[3]][4]), row
+
+
 expected, got = tables(sys.argv[1]), tables(sys.argv[2])
-assert expected and sorted(expected) == sorted(got), (sorted(expected), sorted(got))
+metric_tables = [sorted(name for name in side if "_level_" in name) for side in (expected, got)]
+assert metric_tables[0] and metric_tables[0] == metric_tables[1], metric_tables
+if PLAN in got:
+    check_plan_table(got[PLAN], got["stage_level_all_metrics.csv"])
 for name, rows in expected.items():
     assert len(rows) == len(got[name]), (name, len(rows), len(got[name]))
     for want, have in zip(rows, got[name]):

@@ -33,7 +33,8 @@ make_there() { make -s -C "$BATS_FILE_TMPDIR/elsewhere" "$@"; }
 
 @test "the main job runs from the .deb, which declares its libraries" {
 	deb=("$BATS_FILE_TMPDIR"/*.deb)
-	contains "$(dpkg-deb -f "${deb[0]}" Depends)" libc6 libjq1 libyaml libzstd1 liblz4 libsnappy liblzf libxxhash zlib1g libarchive
+	got=$(dpkg-deb -f "${deb[0]}" Depends)
+	contains "$got" libc6 libjq1 libyaml libzstd1 liblz4 libsnappy liblzf libxxhash zlib1g libarchive
 	dpkg-deb -R "${deb[0]}" root
 	DPKG_ROOT=$PWD/root root/DEBIAN/postinst configure
 	main_job "$PWD/root/usr/bin"
@@ -44,7 +45,8 @@ make_there() { make -s -C "$BATS_FILE_TMPDIR/elsewhere" "$@"; }
 @test "the main job runs from the portable archive, on the C library alone" {
 	mkdir "any where" && tar -xzf "$BATS_FILE_TMPDIR"/evstat-*-"$(uname -m)".tar.gz -C "any where"
 	main_job "$PWD/any where/bin"
-	equal "$(ldd "any where"/bin/* | grep '=>' | grep -v 'any where' | awk '{ print $1 }' | sort -u | xargs)" "libc.so.6 libm.so.6"
+	got=$(ldd "any where"/bin/* | grep '=>' | grep -v 'any where' | awk '{ print $1 }' | sort -u | xargs)
+	equal "$got" "libc.so.6 libm.so.6"
 }
 
 @test "the source tarball passes its tests" {
@@ -58,9 +60,12 @@ make_there() { make -s -C "$BATS_FILE_TMPDIR/elsewhere" "$@"; }
 	printf '#!/bin/sh\necho bundler\n' | tee prefix/bin/rollup >other/rollup
 	chmod +x prefix/bin/rollup other/rollup
 	ends 0 "make_there install PREFIX='$PWD/prefix'" "prefix/bin/rollup is another program"
-	contains "$(prefix/bin/evstat "$HARD")" complete
+	got=$(prefix/bin/evstat "$HARD")
+	contains "$got" complete
 	make_there uninstall PREFIX="$PWD/prefix"
-	equal "$(find prefix ! -type d) $(prefix/bin/rollup)" "prefix/bin/rollup bundler"
+	got=$(find prefix ! -type d)
+	other=$(prefix/bin/rollup)
+	equal "$got $other" "prefix/bin/rollup bundler"
 	ends 0 "PATH='$PWD/other':\$PATH make_there install PREFIX='$PWD/clean'" "other/rollup is another program" hide
 }
 
@@ -69,7 +74,10 @@ make_there() { make -s -C "$BATS_FILE_TMPDIR/elsewhere" "$@"; }
 		bash -c 'source "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _evstat "$1"; echo "${COMPREPLY[@]}"' \
 			"$BATS_FILE_TMPDIR/prefix/share/bash-completion/completions/evstat" "$@"
 	}
-	equal "$(complete_last rollup --by op)" operator
-	contains "$(complete_last evstat csvfmt --pr)" --pretty
-	equal "$(complete_last evstat rep)" report
+	got=$(complete_last rollup --by op)
+	equal "$got" operator
+	got=$(complete_last evstat csvfmt --pr)
+	contains "$got" --pretty
+	got=$(complete_last evstat rep)
+	equal "$got" report
 }

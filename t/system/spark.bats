@@ -29,12 +29,19 @@ setup_file() {
 		'$ROOT/t/system/flaky_spark.py' -o 'file:$PWD/cluster' 'file:$PWD/logs' 2>&1"
 	contains "$output" "made to fail once" "a bad one: not an event log"
 
-	equal "$(ls cluster)" "$(ls local)"
-	equal "$(find local -name state.tsv | wc -l)" 6
+	got=$(ls cluster)
+	other=$(ls local)
+	equal "$got" "$other"
+	got=$(find local -name state.tsv | wc -l)
+	equal "$got" 6
 	for folder in local/*/; do
-		equal "$(ls -A "cluster/${folder#local/}")" "$(ls -A "$folder")"
+		got=$(ls -A "cluster/${folder#local/}")
+		other=$(ls -A "$folder")
+		equal "$got" "$other"
 		for table in "$folder"*.csv; do cmp "$table" "cluster/${table#local/}"; done
 	done
 	totals() { python3 -c 'import csv, sys; [print(r[0], r[3], r[5:-1]) for r in csv.reader(sys.stdin)]' <"$1/applications.csv" | sort; }
-	equal "$(totals cluster)" "$(totals local)"
+	got=$(totals cluster)
+	other=$(totals local)
+	equal "$got" "$other"
 }

@@ -1,0 +1,25 @@
+#!/usr/bin/env bats
+# evparse reads on a second thread once it has had 1 MiB. make check-threads runs these under TSan.
+load common
+
+@test "the reading thread gives the records that one thread does, from a file or a pipe" {
+	simulate --stages 10 --tasks 300 >log
+	(($(wc -c <log) > 4000000))
+	zstd -q log -o log.zst && gzip -k log
+	EVSTAT_SCANNER=portable evparse <log >expected
+	for file in log log.zst log.gz; do
+		evparse <$file | cmp - expected
+		dd bs=64K status=none <$file | evparse | cmp - expected
+	done
+}
+
+@test "damage that the reading thread meets is reported" {
+	simulate --stages 10 --tasks 300 | gzip >log.gz
+	{ head -c -8 log.gz && printf 'badcrc!!'; } >bad.gz
+	ends 1 "evparse bad.gz >records" "damaged gzip"
+}
+
+@test "the reading thread stops when a long file proves to be no log" {
+	for _ in {1..200}; do printf '%020000d\n' 1; done >junk
+	ends 1 "evparse junk" "not an event log"
+}
