@@ -83,6 +83,22 @@ metrics:
     storageScale: 1
     aggregation: sum
     description: Time reading spilled data back from disk.
+  - name: gpuSpillBlockTime
+    family: gpu
+    source: accumulable
+    unit: ms
+    valueForm: integer
+    storageScale: 1
+    aggregation: sum
+    description: Time spilling, before release 23.12.
+  - name: gpuReadSpillTime
+    family: gpu
+    source: accumulable
+    unit: ms
+    valueForm: integer
+    storageScale: 1
+    aggregation: sum
+    description: Time reading spilled data back, before release 23.12.
   - name: gpuSpillToHostBytes
     family: gpu
     source: accumulable

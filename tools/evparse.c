@@ -16,6 +16,8 @@ static const struct cli cli = {
 		"  --define NAME=JQ  make a per-task metric from the task event\n"
 		"  --app ID          name the application, whatever the log says\n"
 		"  --name NAME       treat standard input as a file of this name\n"
+		"  --copy-records    pass on an input that holds records, such as a saved state\n"
+		"  --skip-strays     write a record, not an error, for a file that is no log nor named like one\n"
 		"  --list            say which files make up which log, and read none\n"
 		"  --help, --version\n\n"
 		"Example: evparse LOG | accumnorm | stagestat | rollup --by sql | csvfmt\n",
@@ -24,6 +26,8 @@ static const struct cli cli = {
 					   {"app", required_argument, NULL, 'a'},
 					   {"name", required_argument, NULL, 'n'},
 					   {"list", no_argument, NULL, 'l'},
+					   {"copy-records", no_argument, NULL, 'c'},
+					   {"skip-strays", no_argument, NULL, 's'},
 					   CLI_COMMON_OPTIONS},
 };
 
@@ -65,6 +69,10 @@ main(int argc, char **argv)
 			expressions_add_define(&log.expressions, optarg);
 		else if (code == 'l')
 			listing = true;
+		else if (code == 'c')
+			log.copy_records = true;
+		else if (code == 's')
+			log.skip_strays = true;
 		else if (!*optarg)
 			cli_refuse("--app and --name need a value that is not empty");
 		else
@@ -72,11 +80,13 @@ main(int argc, char **argv)
 	}
 	for (char **path = cli_inputs(&cli, argc, argv); *path; path++) {
 		if (!strcmp(*path, "-"))
-			logfiles_add(&files, S("-"), stdin_name, 0, files.files.n);
+			logfiles_add(&files, S("-"), stdin_name, 0, files.files.n, false);
 		else
 			logfiles_find(&files, *path);
 	}
 	logfiles_arrange(&files);
+	EACH (f, files.files)
+		f->found |= log.skip_strays;
 	if (!files.files.n && !diag_status())
 		fault("these are only side files, such as .crc and appstatus; name the log or its directory");
 

@@ -1,5 +1,6 @@
 /* evstat - the filters, composed: a summary, a folder of reports, or a comparison. */
 #include "base/cli.h"
+#include "evstat/batch.h"
 #include "evstat/recipes.h"
 
 static const struct cli cli = {

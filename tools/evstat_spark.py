@@ -22,7 +22,7 @@ from py4j.java_gateway import GatewayParameters, JavaGateway, launch_gateway
 from py4j.protocol import Py4JJavaError
 from pyspark import SparkContext, SparkFiles, StorageLevel
 
-ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.\w+)$")
+ARCHIVE = re.compile(r"\.(zip|tar|tgz)(\.\w+)?$")
 PIPELINE = '"$0"/evparse "$@" | "$0"/accumnorm ${CATALOG:+--catalog "$CATALOG"} | "$0"/stagestat'
 
 
@@ -36,6 +36,7 @@ class Job(NamedTuple):
 class Part(NamedTuple):
     log: int
     uri: str
+    found: bool  # in a directory, so it may be no log
     app: str = ""  # of its log's first part, for the later ones
 
 
@@ -122,33 +123,35 @@ def unescape(field: str) -> str:
     return re.sub(r"\\(.)", lambda m: {"t": "\t", "n": "\n", "r": "\r"}.get(m[1], m[1]), field)
 
 
-def list_logs(storage: Storage, paths: list[str]) -> tuple[list[list[str]], list[str]]:
+def list_logs(storage: Storage, paths: list[str], outdir: str) -> tuple[list[list[Part]], list[str]]:
     """Each log's parts in order, and the paths that hold none.
 
     evparse groups files by their names alone, so it is shown empty ones of the same names.
     """
-    logs, missing = defaultdict(list), []
+    logs: dict[int, list[Part]] = defaultdict(list)
+    missing, files = [], {}
     with tempfile.TemporaryDirectory() as mirror:
-        uris: dict[str, str] = {}
-        folders: dict[str, int] = {}
         for path in paths:
             try:
-                found = sorted(storage.files(path))
+                root = storage.locate(path)[1].toString()
+                found = [uri for uri in storage.files(path)
+                         if root == outdir or not uri.startswith(f"{outdir}/")]
             except Py4JJavaError as error:
                 print(f"evstat: {path}: {error.java_exception}", file=sys.stderr)
                 found = []
             missing += [path] * (not found)
             for uri in found:
-                folder, name = uri.rsplit("/", 1)
-                local = Path(mirror, str(folders.setdefault(folder, len(folders))), name)
-                local.parent.mkdir(exist_ok=True)
+                # Files that are named one by one may be parts of one log, so they share a folder.
+                top = uri.rsplit("/", 1)[0] if uri == root else root
+                local = Path(mirror, f"{zlib.crc32(top.encode()):08x}", uri[len(top):].lstrip("/"))
+                local.parent.mkdir(parents=True, exist_ok=True)
                 local.touch()
-                uris[str(local)] = uri
+                files[str(local)] = (uri, uri != root)
         listing = subprocess.run([f"{tools()}/evparse", "--list", mirror], stdout=subprocess.PIPE)
     for line in listing.stdout.decode().split("\n"):
         if line.startswith("logfile\t"):
             _, _, log, _, name = line.split("\t")[:5]
-            logs[log].append(uris[unescape(name)])
+            logs[int(log)].append(Part(int(log), *files[unescape(name)]))
     return list(logs.values()), missing
 
 
@@ -157,8 +160,7 @@ def by_application(state: Path) -> dict[str, bytes]:
     packed: dict[bytes, bytearray] = defaultdict(bytearray)
     with state.open("rb") as lines:
         for line in lines:
-            if not line.startswith(b"#"):
-                app = line.split(b"\t", 2)[1]
+            if app := not line.startswith(b"#") and line.split(b"\t", 2)[1]:
                 packed[app] += packers[app].compress(line)
     return {app.decode(): bytes(packed[app]) + packers[app].flush() for app in packed}
 
@@ -166,7 +168,8 @@ def by_application(state: Path) -> dict[str, bytes]:
 def summarise(job: Job, storage: Storage, part: Part, work: Path) -> Mapped:
     """Streams one file through the first three filters."""
     source, problem = work / "log", ""
-    options = ["--name", part.uri, *(["--app", unescape(part.app)] if part.app else [])]
+    options = ["--name", part.uri, *(["--app", unescape(part.app)] if part.app else []),
+               *(["--skip-strays"] if part.found and not part.app else [])]
     command = ["bash", "-o", "pipefail", "-c", f'{{ {PIPELINE}; }} <log >state 2>messages',
                tools(), *options]
     (work / "catalog").write_text(job.catalog)
@@ -186,7 +189,7 @@ def summarise(job: Job, storage: Storage, part: Part, work: Path) -> Mapped:
     if status not in (0, 1):  # killed, say: Spark tries the task again
         raise ChildProcessError(f"{part.uri}: the filters ended with status {status}")
     messages = (work / "messages").read_text(errors="replace")
-    if "not an event log" in messages and "Broken pipe" in problem:
+    if "Broken pipe" in problem:  # evparse has seen enough to know that it is no log
         problem = ""
     return Mapped(part, by_application(work / "state"), problem + messages, bool(status or problem))
 
@@ -249,7 +252,7 @@ def run(context: Any, options: argparse.Namespace, mapper: Any = map_parts) -> i
         subprocess.check_call([f"{tools()}/accumnorm", "--catalog", options.catalog, os.devnull])
     job = Job(hadoop, storage.locate(options.outdir)[1].toString(),
               Path(options.catalog).read_text() if options.catalog else "")
-    logs, unreadable = list_logs(storage, options.paths)
+    logs, unreadable = list_logs(storage, options.paths, job.outdir)
     most_tasks = 4 * context.defaultParallelism
 
     def states_of(parts: list[Part]) -> Any:
@@ -257,9 +260,9 @@ def run(context: Any, options: argparse.Namespace, mapper: Any = map_parts) -> i
         return tasks.mapPartitions(functools.partial(mapper, job)).persist(StorageLevel.DISK_ONLY)
 
     # Only a log's first part names its application, so the others wait for it.
-    mapped = states_of([Part(log, uris[0]) for log, uris in enumerate(logs)])
+    mapped = states_of([parts[0] for parts in logs])
     apps = dict(mapped.map(lambda m: (m.part.log, max(m.states, default=""))).collect())
-    if later := [Part(log, uri, apps[log]) for log, uris in enumerate(logs) for uri in uris[1:]]:
+    if later := [part._replace(app=apps[part.log]) for parts in logs for part in parts[1:]]:
         mapped = mapped.union(states_of(later))
     notes = mapped.map(lambda m: (m.part.uri, bool(m.states), m.messages, m.failed)).collect()
     reports = sorted(
@@ -268,7 +271,10 @@ def run(context: Any, options: argparse.Namespace, mapper: Any = map_parts) -> i
         .mapPartitions(functools.partial(reduce_applications, job)).collect())
     faults: int = len(unreadable) + sum(failed for *_, failed in notes + reports)
     sys.stderr.writelines(messages for _, _, messages, _ in notes + reports)
-    unreadable += [uri for uri, has_states, _, _ in notes if not has_states]
+    unreadable += [uri for uri, has_states, _, failed in notes if failed and not has_states]
+    if strays := [uri for uri, has_states, _, failed in notes if not (failed or has_states)]:
+        print(f"evstat: passed over {len(strays)} of the files as no event log, such as {strays[0]}",
+              file=sys.stderr)
     write_applications(job, storage, [lines for _, lines, _, _ in reports], unreadable)
     return faults
 

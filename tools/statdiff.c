@@ -18,7 +18,7 @@ static const struct cli cli = {
 		"  --fail-over RULE  exit 3 past this limit, or if a query newly fails or is missing.\n"
 		"                    LIMIT is a growth (10%, +30s) or an amount not to exceed (2GiB)\n"
 		"  --by app|sql      hold the application (the default) or each query to the limits\n"
-		"  --allow-partial   judge logs that are partial\n"
+		"  --allow-partial   judge logs that are partial, or filtered differently\n"
 		"  --catalog FILE    more declared metrics, for the rules to name\n"
 		"  --help, --version\n\n"
 		"Example: statdiff --fail-over wallTime=10% before.tsv after.tsv | statview\n",
@@ -46,21 +46,11 @@ load(struct model *m, char *path)
 	return loaded && m->apps.n == 1 ? m->apps.at[0] : NULL;
 }
 
-static bool
-can_judge(const struct app *app)
-{
-	if (app->problems.n)
-		fault("%.*s: a partial log cannot be judged; --allow-partial judges what there is",
-		      FMT(app->name));
-	return !app->problems.n;
-}
-
 static int
 report(struct comparison *c, struct gate *gate, bool allow_partial)
 {
 	const struct app *before = c->app.groups[BEFORE]->app, *after = c->app.groups[AFTER]->app;
-	bool judged =
-		gate->rules.n && (allow_partial || can_judge(before) + can_judge(after) == SIDES);
+	bool judged = gate->rules.n && (allow_partial || gate_can_judge(before, after));
 	struct out out = {.in_memory = true};
 
 	out_begin(&out, KIND_REPORT, after->name);

@@ -36,6 +36,11 @@ main(int argc, char **argv)
 	}
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
 	if (subjects_read(&subjects, &in, html)) {
+		if (subjects.unread.n)
+			page_title(&page, S("Some input is in none of these numbers"));
+		EACH (it, subjects.unread)
+			page_note(&page, TONE_BAD, "Not read", "%s",
+				  page_field(&page, rec_text(*it, SUMMARY_problems), 400));
 		EACH (s, subjects.all)
 			((*s)->is_diff ? show_diff : show_summary)(&page, *s, html);
 		if (html)

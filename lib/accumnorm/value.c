@@ -99,8 +99,6 @@ value_read(const struct metric *m, struct str text, int64_t *stored)
 	enum value_form form;
 	int128 value = 0;
 
-	if (m->type.n && str_is(text, "-1"))
-		return VALUE_UNSET;
 	if (is_integer(text))
 		form = parse_int128(text, &value) ? VALUE_INTEGER : VALUE_OVERFLOW;
 	else if (str_ends(text, ")"))
@@ -108,7 +106,10 @@ value_read(const struct metric *m, struct str text, int64_t *stored)
 	else if ((form = read_duration(text, &value)) == VALUE_NOT_A_NUMBER)
 		form = read_decimal(m, places, text, &value);
 	if (!value_is_sample(form))
-		return form;
+		return str_is(m->name, "Collected metrics") ? VALUE_SPARK_LIST
+							    : form; /* of observe() */
+	if (m->type.n && value < 0)
+		return VALUE_UNSET;
 	if (form != VALUE_DECIMAL && fits_int64(value))
 		value *= power_of_ten(places +
 				      (form == VALUE_DURATION && m->unit == UNIT_NS ? 6 : 0));
@@ -126,7 +127,7 @@ value_rule(enum value_form form)
 		[VALUE_DURATION] = "a duration, HH:MM:SS.mmm, read as milliseconds",
 		[VALUE_SIZE] = "a size, read as the exact bytes in its brackets",
 		[VALUE_DECIMAL] = "a decimal, times the scale, ties rounded up",
-		[VALUE_UNSET] = "-1 marks a SQL plan metric as unset",
+		[VALUE_UNSET] = "a negative value marks a SQL plan metric as unset",
 		[VALUE_SPARK_LIST] = "Spark's own lists are passed over",
 		[VALUE_LIST] = "a list has no one number; use a numeric accumulator",
 		[VALUE_UNDECLARED_DECIMAL] =

@@ -2,6 +2,7 @@
 #include "base/io.h"
 #include "base/scan.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
@@ -15,12 +16,17 @@ cli_start(const struct cli *cli)
 	const char *scanner = getenv("EVSTAT_SCANNER");
 
 	diag_tool = cli->tool;
+	/* A closed standard descriptor must go on failing, and not be given to the next open(). */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 #ifdef M_TRIM_THRESHOLD /* memory that is freed is soon needed again: keep it, and save the page \
 			   faults */
 	mallopt(M_TRIM_THRESHOLD, 16 << 20);
 	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 #endif
 	signal(SIGPIPE, SIG_DFL); /* quiet under `| head`, whatever the parent set */
+	signal(SIGCHLD, SIG_DFL); /* were it ignored, no exit status could be waited for */
 	signal(SIGXFSZ, SIG_IGN); /* a file size limit is reported like a full disk */
 	if (!scan_choose(scanner && *scanner ? scanner : NULL))
 		die(EXIT_USAGE,

@@ -21,6 +21,18 @@ escape_field(struct buf *to, struct str raw)
 		escape_point(to, utf8_take(&raw));
 }
 
+struct str
+arena_escaped(struct arena *a, struct str raw)
+{
+	struct buf text = {0};
+
+	escape_field(&text, raw);
+
+	struct str copy = arena_str(a, buf_str(&text));
+	buf_free(&text);
+	return copy;
+}
+
 void
 unescape_field(struct buf *to, struct str field)
 {

@@ -1,10 +1,12 @@
 /* escape.h - text as it stands in a field, with tab, newline, return and backslash escaped. */
 #ifndef BASE_ESCAPE_H
 #define BASE_ESCAPE_H
-#include "base/str.h"
+#include "base/arena.h"
 
 /* Appends raw bytes as a field's text: valid UTF-8 with the four escapes. */
 void escape_field(struct buf *to, struct str raw);
+/* The same, as a copy in the arena. */
+struct str arena_escaped(struct arena *a, struct str raw);
 void escape_point(struct buf *to, uint32_t point);
 void unescape_field(struct buf *to, struct str field);
 

@@ -43,6 +43,18 @@ write_all(int fd, struct str bytes)
 }
 
 bool
+write_and_close(int fd, struct str bytes)
+{
+	bool written = write_all(fd, bytes);
+	int cause = errno;
+
+	if (close(fd))
+		return false;
+	errno = cause;
+	return written;
+}
+
+bool
 read_file(const char *path, struct buf *to, size_t most)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -57,6 +69,14 @@ read_file(const char *path, struct buf *to, size_t most)
 	close(fd);
 	errno = cause;
 	return n == 0;
+}
+
+bool
+append_file(const char *path, struct str bytes)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+
+	return fd >= 0 && write_and_close(fd, bytes);
 }
 
 bool

@@ -23,6 +23,15 @@ str_has(struct str s, const char *part)
 	return s.n && memmem(s.p, s.n, part, strlen(part));
 }
 
+bool
+str_is_blank(struct str s)
+{
+	for (size_t i = 0; i < s.n; i++)
+		if (s.p[i] != ' ' && s.p[i] != '\t' && s.p[i] != '\r')
+			return false;
+	return true;
+}
+
 int
 str_cmp(struct str a, struct str b)
 {

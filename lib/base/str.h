@@ -76,6 +76,8 @@ is_digit(char c)
 
 bool str_ends(struct str s, const char *suffix);
 bool str_has(struct str s, const char *part);
+/* Whether it has nothing but spaces, tabs and returns. */
+bool str_is_blank(struct str s);
 int str_cmp(struct str a, struct str b);
 /* Numbers by value and ahead of words, so that executor 10 follows executor 9. */
 int str_cmp_natural(struct str a, struct str b);

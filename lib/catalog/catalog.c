@@ -58,23 +58,11 @@ read_scale(struct load *l, const struct yaml *node, struct metric *m)
 	m->places = (unsigned)MAX(places, 0);
 }
 
-static struct str
-escaped(struct arena *a, struct str raw)
-{
-	struct buf text = {0};
-
-	escape_field(&text, raw);
-
-	struct str copy = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return copy;
-}
-
 static void
 claim_name(struct load *l, struct map *index, const struct yaml *name, struct entry *e)
 {
 	struct arena *arena = &l->catalog->arena;
-	struct str text = escaped(arena, name->text);
+	struct str text = arena_escaped(arena, name->text);
 	const struct yaml *earlier = map_get(&l->names, text);
 	struct entry *old = map_get(index, text);
 
@@ -139,7 +127,7 @@ read_entry(struct load *l, const struct yaml *node, bool builtin)
 	*e = (struct entry){.description = yaml_text(node, "description"),
 			    .file = arena_str(&c->arena, str_of(l->document.name)),
 			    .line = node->line};
-	m->name = escaped(&c->arena, name->text);
+	m->name = arena_escaped(&c->arena, name->text);
 
 	const struct entry *own = catalog_task_metric(c, m->name);
 	m->source = (enum metric_source)choice(

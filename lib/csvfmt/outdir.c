@@ -42,16 +42,7 @@ write_new(int folder, const char *name, struct str bytes)
 {
 	int fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
-	if (fd < 0)
-		return false;
-
-	bool written = write_all(fd, bytes);
-	int cause = errno;
-
-	if (close(fd))
-		return false;
-	errno = cause;
-	return written;
+	return fd >= 0 && write_and_close(fd, bytes);
 }
 
 bool
@@ -59,10 +50,12 @@ outdir_publish(const char *path, const struct report_file *files, size_t count)
 {
 	int folder = make_folders(path) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 	enum { WRITE, REPLACE, TIDY } step = WRITE;
+	int cause = errno;
 	bool sound = true;
 
 	if (folder < 0) {
-		fault("%s: cannot make this folder: %s", path, strerror(errno));
+		fault("%s: cannot make this folder: %s", path, strerror(cause));
+		errno = cause;
 		return false;
 	}
 	/* One writer at a time, so the drafts' names can be fixed, and a killed run's are reused.
@@ -84,10 +77,12 @@ outdir_publish(const char *path, const struct report_file *files, size_t count)
 					       ? !renameat(folder, draft, folder, f->name)
 					       : !unlinkat(folder, f->name, 0) || errno == ENOENT;
 			if (!done)
-				fault("%s/%s: cannot write: %s", path, f->name, strerror(errno));
+				fault("%s/%s: cannot write: %s", path, f->name,
+				      strerror(cause = errno));
 			sound &= done;
 		}
 	}
 	close(folder);
+	errno = cause;
 	return sound;
 }

@@ -11,7 +11,7 @@ struct report_file {
 /* DIR/application, with whatever could lead out of DIR, or hide the folder, as %XX. */
 struct str outdir_path(struct arena *a, const char *dir, struct str escaped_app);
 
-/* Replaces none of the files unless all could be written. Reports why not. */
+/* Replaces none of the files unless all could be written. Reports why not, and sets errno. */
 bool outdir_publish(const char *path, const struct report_file *files, size_t count);
 
 #endif

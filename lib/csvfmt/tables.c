@@ -3,6 +3,7 @@
 #include "csvfmt/contract.h"
 #include "csvfmt/outdir.h"
 #include "record/brackets.h"
+#include <errno.h>
 
 /* A finished CSV line, and what it is sorted by. */
 struct line {
@@ -177,7 +178,8 @@ render(struct publisher *p, const struct report_table *t, struct sheet *sheet, s
 		buf_add(file, (*line)->text);
 }
 
-static void
+/* Returns false if the disk is full, and so nothing more is worth trying. */
+static bool
 publish(struct publisher *p, const char *dir, struct str app, struct workbook *book)
 {
 	size_t count = p->contract.tables.n;
@@ -191,9 +193,12 @@ publish(struct publisher *p, const char *dir, struct str app, struct workbook *b
 		files[i] = (struct report_file){arena_printf(&p->arena, "%.*s.csv", FMT(t->name)).p,
 						buf_str(&texts[i])};
 	}
-	outdir_publish(outdir_path(&p->arena, dir, app).p, files, count);
+
+	bool room = outdir_publish(outdir_path(&p->arena, dir, app).p, files, count) ||
+		    (errno != ENOSPC && errno != EDQUOT);
 	for (size_t i = 0; i < count; i++)
 		buf_free(&texts[i]);
+	return room;
 }
 
 static void
@@ -241,7 +246,7 @@ write_tables(struct reader *in, const char *dir, bool guard_text)
 		fault("%s: no application's rows came; use: %s", in->name, in->usage);
 	EACH (b, brackets.all)
 		if (whole && !bracket_is_fleet(*b))
-			publish(&p, dir, (*b)->app, (*b)->owner);
+			whole = publish(&p, dir, (*b)->app, (*b)->owner);
 	buf_free(&p.text);
 	arena_free(&brackets.arena);
 	arena_free(&p.contract.arena);

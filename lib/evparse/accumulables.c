@@ -3,8 +3,8 @@
 
 #define PEAK_NAME "internal.metrics.peakExecutionMemory"
 
-enum { KEY_ID, KEY_NAME, KEY_UPDATE, KEY_VALUE, KEY_METADATA, KEY_COUNT };
-JSON_KEYS(entry_keys, "ID", "Name", "Update", "Value", "Metadata");
+enum { KEY_ID, KEY_NAME, KEY_UPDATE, KEY_VALUE, KEY_METADATA, KEY_INTERNAL, KEY_COUNT };
+JSON_KEYS(entry_keys, "ID", "Name", "Update", "Value", "Metadata", "Internal");
 
 void
 accumulables_clear(struct accumulables *a)
@@ -34,7 +34,10 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 	tail->n = 0;
 	buf_upto(tail, put_int(buf_room(tail, FIXED_TEXT_MAX), id));
 	buf_char(tail, '\t');
-	put_metric_name(tail, t[KEY_NAME]);
+	if (t[KEY_INTERNAL].type == JSON_TRUE && token_is(t[KEY_NAME], "peakExecutionMemory"))
+		buf_add(tail, S(PEAK_NAME)); /* as it has been named since Spark 2 */
+	else
+		put_metric_name(tail, t[KEY_NAME]);
 	buf_char(tail, '\t');
 	buf_add(tail, !type.n && token_is(t[KEY_METADATA], "sql") ? S("sql") : type);
 	buf_char(tail, '\t');

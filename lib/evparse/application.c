@@ -12,6 +12,7 @@ enum {
 	KEY_EXECUTOR,
 	KEY_INFO,
 	KEY_REASON,
+	KEY_CONTEXT,
 	KEY_COUNT
 };
 
@@ -20,7 +21,8 @@ static bool
 read_members(struct spark_log *log, struct token *t)
 {
 	JSON_KEYS(keys, "Spark Version", "Rollover Number", "Timestamp", "App Name", "App ID",
-		  "App Attempt ID", "ExitCode", "Executor ID", "Executor Info", "Removed Reason");
+		  "App Attempt ID", "ExitCode", "Executor ID", "Executor Info", "Removed Reason",
+		  "SparkContext Id");
 	struct json *j = &log->json;
 
 	memset(t, 0, KEY_COUNT * sizeof(*t));
@@ -32,6 +34,14 @@ read_members(struct spark_log *log, struct token *t)
 	return json_finish(j);
 }
 
+static struct str
+keep(struct spark_log *log, struct token t)
+{
+	log->scratch.n = 0;
+	token_put(&log->scratch, t);
+	return arena_str(&log->names, buf_str(&log->scratch));
+}
+
 /* Logs and parts may be joined end to end, and each gets its own brackets. */
 static void
 start_piece(struct spark_log *log, bool new_application, struct token version)
@@ -40,9 +50,7 @@ start_piece(struct spark_log *log, bool new_application, struct token version)
 		log_end_piece(log);
 	if (new_application)
 		log_forget(log);
-	log->scratch.n = 0;
-	token_put(&log->scratch, version);
-	log->piece.spark_version = arena_str(&log->names, buf_str(&log->scratch));
+	log->piece.spark_version = keep(log, version);
 }
 
 void
@@ -64,7 +72,12 @@ read_databricks_header(struct spark_log *log)
 		return;
 
 	int64_t rollover = token_int(&log->json, t[KEY_ROLLOVER]);
-	start_piece(log, rollover == 0, t[KEY_VERSION]);
+	struct str context = keep(log, t[KEY_CONTEXT]), before = log->identity.context;
+
+	start_piece(log, rollover == 0 || (context.n && before.n && !str_eq(context, before)),
+		    t[KEY_VERSION]);
+	if (context.n)
+		log->identity.context = context;
 	if (rollover >= 0 && rollover < 999999)
 		log->piece.part = rollover + 1;
 }
@@ -76,7 +89,7 @@ write_application(struct spark_log *log, const struct token *t, const char *stat
 
 	out_word(o, status);
 	out_int(o, token_int(&log->json, t[KEY_TIME]));
-	out_token(o, t[KEY_NAME]);
+	out_free_text(o, t[KEY_NAME]);
 	out_int(o, token_int(&log->json, t[KEY_EXIT]));
 	out_end(o);
 }
@@ -90,7 +103,8 @@ read_application_start(struct spark_log *log)
 		return;
 	if (log->piece.has_start) /* the next log, of a Spark too old to write LogStart */
 		start_piece(log, true, (struct token){0});
-	log_begin_piece(log, t[KEY_ID], t[KEY_ATTEMPT]);
+	log_begin_piece(log, &(struct app_start){t[KEY_ID], t[KEY_ATTEMPT], t[KEY_NAME],
+						 token_int(&log->json, t[KEY_TIME])});
 	log->piece.has_start = true;
 	write_application(log, t, "started");
 }

@@ -30,6 +30,16 @@ no_more_input(jq_state *jq, void *context)
 	return jv_invalid();
 }
 
+/* For jq's debug, which libjq 1.6 would crash on if it had nowhere to write. */
+static void
+show_debug(void *context, jv value)
+{
+	(void)context;
+	value = jv_dump_string(value, 0);
+	warning("debug: %s", jv_string_value(value));
+	jv_free(value);
+}
+
 static jq_state *
 compile(const char *option, const char *program)
 {
@@ -43,6 +53,7 @@ compile(const char *option, const char *program)
 	jq_set_attr(jq, jv_string("JQ_ORIGIN"), jv_string("."));
 	jq_set_attr(jq, jv_string("PROGRAM_ORIGIN"), jv_string("."));
 	jq_set_input_cb(jq, no_more_input, NULL);
+	jq_set_debug_cb(jq, show_debug, NULL);
 	jq_set_error_cb(jq, note_error, &error);
 	if (!program[strspn(program, " \t\n")])
 		cli_refuse("%s needs a jq program", option);
@@ -57,7 +68,8 @@ void
 expressions_add_where(struct expressions *e, const char *program)
 {
 	PUSH(&e->arena, e->all, ((struct expression){.program = compile("--where", program)}));
-	e->filters = true;
+	e->filters = arena_printf(&e->arena, "%.*s%s(%s)", FMT(e->filters),
+				  e->filters.n ? " and " : "", program);
 }
 
 void

@@ -14,7 +14,7 @@ struct expression {
 struct expressions {
 	struct arena arena;
 	VEC(struct expression) all;
-	bool filters;
+	struct str filters; /* the text of every --where */
 };
 
 /* These end the program, with EXIT_USAGE, on a bad argument. */

@@ -1,4 +1,5 @@
 #include "evparse/fields.h"
+#include "record/secrets.h"
 
 enum { MOST_REASON_BYTES = 2000 };
 
@@ -27,11 +28,27 @@ member_of(struct token object, const char *key)
 }
 
 void
+put_free_text(struct buf *to, struct token text)
+{
+	size_t start = to->n;
+
+	token_put(to, text);
+	mask_secrets(to, start);
+}
+
+void
+out_free_text(struct out *o, struct token text)
+{
+	out_blank(o, 1);
+	put_free_text(&o->text, text);
+}
+
+void
 out_reason(struct out *o, struct token reason)
 {
 	size_t start = o->text.n + 1, end = start;
 
-	out_token(o, reason);
+	out_free_text(o, reason);
 	for (const char *p = o->text.p; end < o->text.n; end += p[end] == '\\' ? 2 : 1) {
 		bool line_ends = p[end] == '\\' && (p[end + 1] == 'n' || p[end + 1] == 'r');
 

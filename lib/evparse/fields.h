@@ -8,6 +8,9 @@
 struct token find_member(struct json *j, const char *key);
 /* The member of an object that has already been read and checked; absent if there is none. */
 struct token member_of(struct token object, const char *key);
+/* A name or a description, with its secrets masked. */
+void put_free_text(struct buf *to, struct token text);
+void out_free_text(struct out *o, struct token text);
 /* A failure's reason as a field: its first line, without the stack trace. */
 void out_reason(struct out *o, struct token reason);
 /* An id that the event must have. */

@@ -1,4 +1,7 @@
 #include "evparse/log.h"
+#include "base/diag.h"
+#include "evparse/fields.h"
+#include <inttypes.h>
 
 enum { MOST_HELD_BYTES = 1 << 20 };
 
@@ -30,9 +33,10 @@ log_finish(struct spark_log *log)
 	buf_free(&log->head.text);
 	for (size_t i = 0; i < COUNT(log->spelled); i++)
 		buf_free(&log->spelled[i]);
+	log_forget(log);
 	arena_free(&log->names);
+	arena_free(&log->namesakes.arena);
 	json_free(&log->json);
-	plans_free(&log->plans);
 	accumulables_free(&log->accumulables);
 	expressions_free(&log->expressions);
 }
@@ -50,24 +54,51 @@ without_attempt(struct str app)
 	return app;
 }
 
+/* A log that neither starts its application nor has it in its name is known by its first event. */
+static struct str
+context_of(struct spark_log *log, const struct app_start *start)
+{
+	if (start || log->identity.context.n || log->file->part != NONE || !log->json.line.n)
+		return log->identity.context;
+	return arena_printf(&log->names, "%016" PRIx64, hash_str(log->json.line, 0));
+}
+
+static struct signature
+signature_of(struct spark_log *log, const struct app_start *start)
+{
+	struct signature s = {.context = signature_of_context(log->identity.context)};
+	struct buf name = {0};
+
+	if (start) {
+		put_free_text(&name, start->name);
+		s.start = signature_of_start(start->time, buf_str(&name));
+		buf_free(&name);
+	}
+	return s;
+}
+
 static void
-choose_identity(struct spark_log *log, struct token id, struct token attempt)
+choose_identity(struct spark_log *log, const struct app_start *start)
 {
 	struct buf app = {0};
 
-	token_put(&app, id);
+	if (start)
+		token_put(&app, start->id);
 
 	size_t id_length = app.n;
-	if (id_length && attempt.type > JSON_NULL && attempt.text.n) {
+	if (id_length && start->attempt.type > JSON_NULL && start->attempt.text.n) {
 		buf_char(&app, '_');
-		token_put(&app, attempt);
+		token_put(&app, start->attempt);
 	}
 	if (!app.n || (log->forced_app.n && !str_eq(log->forced_app, buf_str(&app)))) {
 		app.n = 0;
 		escape_field(&app, log->forced_app.n ? log->forced_app : log->file->fallback);
 		id_length = without_attempt(buf_str(&app)).n;
 	}
-	log->identity.app = arena_str(&log->names, buf_str(&app));
+	log->identity.context = context_of(log, start);
+	log->identity.app = log->forced_app.n ? arena_str(&log->names, buf_str(&app))
+					      : namesakes_name(&log->namesakes, buf_str(&app),
+							       signature_of(log, start));
 	log->identity.id = (struct str){log->identity.app.p, id_length};
 	buf_free(&app);
 }
@@ -86,21 +117,24 @@ release_held(struct spark_log *log)
 }
 
 void
-log_begin_piece(struct spark_log *log, struct token id, struct token attempt)
+log_begin_piece(struct spark_log *log, const struct app_start *start)
 {
 	struct out *o = &log->out;
 
 	if (log->piece.begun)
 		return;
 	if (!log->identity.app.n)
-		choose_identity(log, id, attempt);
+		choose_identity(log, start);
 	log->piece.begun = true;
+	log->pieces++;
 	out_begin(o, KIND_BEGIN, log->identity.app);
 	out_int(o, RECORD_FORMAT);
-	out_raw(o, log->file->name);
+	out_masked(o, log->file->name);
 	out_text(o, log->identity.id);
 	out_text(o, log->piece.spark_version);
-	out_word(o, log->expressions.filters ? "where" : "");
+	out_word(o, log->expressions.filters.n ? "where" : "");
+	out_masked(o, log->expressions.filters);
+	out_text(o, log->identity.context);
 	out_end(o);
 	write_last_end(log);
 	o->written = (struct census){0};
@@ -117,6 +151,7 @@ log_end_piece(struct spark_log *log)
 	const struct piece *p = &log->piece;
 
 	log_must_begin(log);
+	diag_more(p->repeated, log->file->name.p, "task ends came again");
 	plans_write_all(&log->plans, &log->out, log->identity.app, p->part);
 
 	struct out end = {.text = log->last_end, .in_memory = true, .named = UINT64_MAX};
@@ -125,7 +160,7 @@ log_end_piece(struct spark_log *log)
 	int64_t part = p->has_start && p->part > 1 && !compact ? NONE : p->part;
 
 	out_begin(&end, KIND_END, log->identity.app);
-	out_raw(&end, log->file->name);
+	out_masked(&end, log->file->name);
 	out_int(&end, log->out.written.records);
 	out_fixed(&end, p->lines, 0);
 	out_fixed(&end, p->damaged, 0);
@@ -148,8 +183,35 @@ void
 log_forget(struct spark_log *log)
 {
 	log->identity = (struct identity){0};
+	for (size_t i = 0; i < OUTCOMES; i++)
+		idset_free(&log->ended_tasks[i]);
+	idset_free(&log->ended_jobs);
+	idset_free(&log->ended_queries);
 	plans_free(&log->plans);
 	accumulables_retyped(&log->accumulables, INT64_MIN);
+}
+
+bool
+log_task_is_repeated(struct spark_log *log, int64_t task, enum outcome outcome)
+{
+	if (idset_add(&log->ended_tasks[outcome], task))
+		return false;
+	if (diag_first_few(&log->piece.repeated))
+		fault("%s:%" PRIu64 ": the end of task %" PRId64
+		      " is given twice, and is counted once",
+		      log->file->name.p, log->line, task);
+	return true;
+}
+
+void
+log_note_end(struct spark_log *log, struct idset *ended, const char *noun, int64_t id)
+{
+	if (idset_add(ended, id) || log->piece.doubled)
+		return;
+	log->piece.doubled = true;
+	fault("%s:%" PRIu64 ": the end of %s %" PRId64
+	      " is given twice, so a part of this log is; join each part once",
+	      log->file->name.p, log->line, noun, id);
 }
 
 struct out *

@@ -159,7 +159,7 @@ number(struct numbering *n, const struct plan_node *node, int64_t parent)
 					       "TableCacheQueryStage",
 					       "ResultQueryStage",
 					       NULL};
-	const struct str *name = intern(n->plans, node->name, token_put);
+	const struct str *name = intern(n->plans, node->name, put_free_text);
 	bool is_subquery = str_is(*name, "Subquery"), was_hidden = n->hidden;
 	bool child_drawn = node->children.n && is_drawn(n, node->children.at[0]);
 	int64_t id = NONE;

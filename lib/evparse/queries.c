@@ -82,7 +82,7 @@ write_query(struct spark_log *log, const struct query_event *e, const char *stat
 	out_word(o, status);
 	out_int(o, e->time);
 	out_int(o, e->root);
-	out_token(o, e->t[KEY_DESCRIPTION]);
+	out_free_text(o, e->t[KEY_DESCRIPTION]);
 	out_reason(o, e->t[KEY_ERROR]);
 	out_end(o);
 }
@@ -105,6 +105,7 @@ read_query_end(struct spark_log *log)
 
 	if (!read_query_event(log, &e))
 		return;
+	log_note_end(log, &log->ended_queries, "query", e.id);
 	plans_write_ended(&log->plans, e.id, &log->out, log->identity.app, log->piece.part);
 	/* Before Spark 3.4 the event does not say how the query ended; its jobs do. */
 	write_query(log, &e,

@@ -1,8 +1,10 @@
 #include "evparse/reading.h"
 #include "base/diag.h"
+#include "evparse/diagnosis.h"
 #include "evparse/events.h"
 #include "input/archives.h"
 #include "input/lines.h"
+#include "record/sniff.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,8 +13,6 @@
 /* A file with no event in this many lines is no event log. */
 enum { MOST_LINES_BEFORE_AN_EVENT = 100 };
 
-#define BOM "\xef\xbb\xbf"
-
 /* The reading of one file. */
 struct reading {
 	struct spark_log *log;
@@ -20,42 +20,8 @@ struct reading {
 	uint64_t events, damaged;
 	struct buf first_damage; /* held until the file has proved to be a log */
 	bool cut;
+	bool misshapen; /* Spark's events, but not one to a line */
 };
-
-/* Without a leading BOM and white space. */
-static struct str
-trimmed(struct str text)
-{
-	str_drop_prefix(&text, BOM);
-	while (text.n && (*text.p == ' ' || *text.p == '\t' || *text.p == '\r' || *text.p == '\n'))
-		text = str_from(text, 1);
-	return text;
-}
-
-/* Why the start of a file shows that it is no event log, with the cure; NULL if it may be one. */
-static const char *
-diagnose(struct str head)
-{
-	struct str text = trimmed(head), rest = text;
-
-	if (str_drop_prefix(&rest, "[") && str_starts(trimmed(rest), "{"))
-		return "it is one JSON array, and a log has one event a line; convert it with: jq -c '.[]' FILE";
-	rest = text;
-	if (str_drop_prefix(&rest, "{") && (str_starts(rest, "\n") || str_starts(rest, "\r\n")) &&
-	    str_starts(trimmed(rest), "\""))
-		return "it is pretty-printed JSON, and a log has one event a line; convert it with: jq -c . FILE";
-	if (str_starts(text, "#begin\t") || str_starts(text, "begin\t"))
-		return "it holds evstat's own records; give it to the next tool in the pipeline";
-	if (str_has(text, "}\r{") && !str_has(text, "\n"))
-		return "its lines end in a bare return; convert it with: tr '\\r' '\\n' < FILE";
-	if (str_has(text, "\"Event\""))
-		return NULL;
-	if (text.n && memchr(text.p, '\0', text.n))
-		return "it is binary, in none of the codecs zstd, lz4, snappy, lzf and gzip";
-	if (text.n && text.p[0] != '{' && (str_has(text, " INFO ") || str_has(text, " WARN ")))
-		return "it is a driver's or executor's text log; set spark.eventLog.enabled=true and take the file from spark.eventLog.dir";
-	return NULL;
-}
 
 static void
 note_damage(struct reading *r, bool too_long)
@@ -147,12 +113,120 @@ report_trouble(struct reading *r, const struct trouble *t, bool is_log)
 	piece->cut = r->cut || t->unfinished;
 }
 
+/* Says that an input was not read at all, to the user and to rollup. */
+static void
+note_unread(struct spark_log *log, struct str name, const char *problem)
+{
+	struct str message = arena_printf(&log->names, "%.*s: %s", FMT(name), problem);
+
+	fault("%s", message.p);
+	out_fault(&log->out, S(""), false, message, name);
+}
+
+static void
+note_unlisted(struct spark_log *log, const struct logfiles *files)
+{
+	EACH (u, files->unlisted)
+		out_fault(&log->out, S(""), false,
+			  arena_printf(&log->names, "%s: %s", u->path.p, u->problem.p), u->path);
+}
+
+static void
+pass_over(struct spark_log *log, const struct logfile *file, const char *reason)
+{
+	if (!log->strays++)
+		log->first_stray = arena_str(&log->names, file->name);
+	if (!log->skip_strays)
+		return;
+	out_begin(&log->out, KIND_STRAY, S(""));
+	out_masked(&log->out, file->name);
+	out_word(&log->out, reason);
+	out_end(&log->out);
+}
+
+static void
+copy_records(struct spark_log *log, struct lines *lines)
+{
+	struct str line;
+
+	log->pieces++;
+	for (enum line_status status; (status = lines_next(lines, &line)) != LINE_NONE;) {
+		if (status == LINE_TOO_LONG)
+			die(EXIT_FAULT, "%s: a record is longer than the limit of %d MiB",
+			    log->file->name.p, MOST_LINE_BYTES >> 20);
+		buf_add(&log->out.text, line);
+		buf_add(&log->out.text, status == LINE_WHOLE ? S("\n") : S(""));
+		out_added(&log->out, 0);
+	}
+}
+
+/* Reads the lines, unless their start shows that they are no log. Returns why they are none. */
+static const char *
+read_text(struct reading *r, struct lines *lines)
+{
+	struct str head = lines_head(lines), stored = lines_magic(lines);
+	const char *problem = diagnose(head), *form, *cure;
+
+	r->misshapen = problem && str_has(head, "\"SparkListener") && str_has(head, "\"Event\"");
+	if (problem && looks_like_records(head) && looks_encoded(stored, &form, &cure))
+		return arena_printf(
+			       &r->log->names,
+			       "it is a saved state in %s, and evstat reads those as plain UTF-8; use: %s | evstat -",
+			       form, cure)
+			.p;
+	if (!problem)
+		read_lines(r, lines);
+	return problem;
+}
+
+static bool
+is_plain_records(struct lines *lines)
+{
+	return looks_like_records(lines_head(lines)) && !codec_of(lines_magic(lines));
+}
+
+/* What lies beside logs in a folder is no fault, unless it is named like one or may be one. */
+static bool
+is_stray(const struct reading *r, const struct logfile *file, const struct trouble *trouble)
+{
+	return file->found && !is_named_like_a_log(file->name) && !r->misshapen &&
+	       !trouble->damaged && !r->log->piece.begun && !r->log->held.text.n &&
+	       !r->log->piece.spark_version.n;
+}
+
+static void
+finish_reading(struct reading *r, const char *problem, const struct trouble *trouble, bool is_part)
+{
+	struct spark_log *log = r->log;
+
+	if (!problem && !r->events && (r->damaged || (!is_part && !trouble->damaged)))
+		problem = r->damaged ? "no line of it is a JSON object with an \"Event\""
+			  : r->cut || trouble->unfinished ? "it ends before its first whole event"
+							  : "it is empty";
+	if (!is_part && is_stray(r, log->file, trouble)) {
+		pass_over(log, log->file, problem ? problem : "it has none of Spark's events");
+		return;
+	}
+	if (problem)
+		problem = arena_printf(&log->names, "not an event log: %s", problem).p;
+	if (!r->events && !is_part) {
+		note_unread(log, log->file->name,
+			    trouble->damaged ? trouble->first_damage : problem);
+		return;
+	}
+	report_trouble(r, trouble, !problem);
+	if (problem) {
+		fault("%s: %s", r->name, problem);
+		log->piece.damaged += !log->piece.damaged;
+	}
+	log_end_piece(log);
+}
+
 bool
 read_log_part(struct spark_log *log, const struct logfile *file, struct source *bytes,
 	      struct identity *identity)
 {
 	struct reading r = {.log = log, .name = file->name.p};
-	const struct trouble *trouble = bytes->trouble;
 	struct lines lines;
 
 	lines_open(&lines, bytes, flush, &log->out);
@@ -166,25 +240,17 @@ read_log_part(struct spark_log *log, const struct logfile *file, struct source *
 	log->file = file;
 	log->line = 0;
 	log->piece = (struct piece){.part = file->part, .first_task = NONE};
-
-	const char *problem = diagnose(lines_head(&lines));
-	if (!problem)
-		read_lines(&r, &lines);
-	lines_close(&lines);
-
-	/* A later part belongs to a known log, even if nothing in it can be read yet. */
-	bool is_part = identity->app.n || file->part != NONE;
-	if (!problem && !r.events && (r.damaged || (!is_part && !trouble->damaged)))
-		problem = r.damaged ? "no line of it is a JSON object with an \"Event\""
-			  : r.cut || trouble->unfinished ? "it ends before its first whole event"
-							 : "it is empty";
-	report_trouble(&r, trouble, !problem);
-	if (problem) {
-		fault("%s: not an event log: %s", r.name, problem);
-		log->piece.damaged += !log->piece.damaged;
+	if (log->copy_records && is_plain_records(&lines)) {
+		copy_records(log, &lines);
+		lines_close(&lines);
+		return true;
 	}
-	if (r.events || is_part)
-		log_end_piece(log);
+
+	const char *problem = read_text(&r, &lines);
+	lines_close(&lines);
+	log->json.line = S("");
+	/* A later part belongs to a known log, even if nothing in it can be read yet. */
+	finish_reading(&r, problem, bytes->trouble, identity->app.n || file->part != NONE);
 	*identity = log->identity;
 	buf_free(&r.first_damage);
 	return true;
@@ -192,7 +258,7 @@ read_log_part(struct spark_log *log, const struct logfile *file, struct source *
 
 struct archive_reading {
 	struct spark_log *log;
-	struct identity *identities;
+	struct identity *of_each_log, *of_all; /* the second if the archive is itself a part */
 };
 
 static void
@@ -200,21 +266,27 @@ read_entry(void *context, const struct logfile *file, struct source *bytes)
 {
 	struct archive_reading *a = context;
 
-	if (!read_log_part(a->log, file, bytes, &a->identities[file->log]))
-		fault("%s: an archive inside an archive is not read; unpack the outer one",
-		      file->name.p);
+	if (!read_log_part(a->log, file, bytes, a->of_all ? a->of_all : &a->of_each_log[file->log]))
+		note_unread(a->log, file->name,
+			    "an archive inside an archive is not read; unpack the outer one");
 }
 
 static void
-read_archive(struct spark_log *log, int fd, off_t start, const char *name)
+read_archive(struct spark_log *log, const struct logfile *file, struct archive_file a,
+	     struct identity *identity)
 {
-	struct logfiles entries = {0};
+	uint64_t pieces = log->pieces;
 
-	archive_list(fd, start, name, &entries);
-	archive_visit(fd, start, name, &entries, read_entry,
+	archive_list(&a);
+	archive_visit(&a, read_entry,
 		      &(struct archive_reading){
-			      log, NEW_ARRAY(&entries.arena, struct identity, entries.logs)});
-	logfiles_free(&entries);
+			      log, NEW_ARRAY(&a.entries.arena, struct identity, a.entries.logs),
+			      file->in_series || file->part != NONE ? identity : NULL});
+	note_unlisted(log, &a.entries);
+	if (log->pieces == pieces && !a.entries.unlisted.n &&
+	    (!file->found || is_named_like_a_log(file->name)))
+		note_unread(log, file->name, "this archive holds no event log");
+	logfiles_free(&a.entries);
 }
 
 static void
@@ -233,10 +305,12 @@ read_path(struct spark_log *log, const struct logfile *file, struct identity *id
 
 	if (!read_log_part(log, file, &bytes.source, identity)) {
 		if (start < 0)
-			fault("%s: an archive cannot be read from a pipe; save it to a file, and name that",
-			      file->name.p);
+			note_unread(
+				log, file->name,
+				"an archive cannot be read from a pipe; save it to a file, and name that");
 		else
-			read_archive(log, fd, start, file->name.p);
+			read_archive(log, file, (struct archive_file){fd, start, file->name.p},
+				     identity);
 	}
 	if (fd >= 0 && !standard)
 		close(fd);
@@ -247,9 +321,12 @@ read_logs(struct spark_log *log, const struct logfiles *files)
 {
 	struct identity identity = {0};
 
+	note_unlisted(log, files);
 	EACH (file, files->files) {
 		if (file->leader)
 			identity = (struct identity){0};
 		read_path(log, file, &identity);
 	}
+	if (!log->skip_strays)
+		note_strays(log->strays, log->first_stray, log->pieces);
 }

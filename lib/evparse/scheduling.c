@@ -73,7 +73,7 @@ read_stage(struct spark_log *log, bool completed)
 	out_int(o, start);
 	out_int(o, completed ? end : NONE);
 	out_int(o, tasks);
-	out_token(o, t[STAGE_KEY_NAME]);
+	out_free_text(o, t[STAGE_KEY_NAME]);
 	out_reason(o, t[STAGE_KEY_REASON]);
 	out_end(o);
 }
@@ -147,7 +147,7 @@ read_job_start(struct spark_log *log)
 	out_int(o, time);
 	out_int(o, query);
 	out_text(o, buf_str(&log->scratch));
-	out_token(o, properties[1]);
+	out_free_text(o, properties[1]);
 	out_blank(o, 1);
 	out_end(o);
 }
@@ -168,6 +168,7 @@ read_job_end(struct spark_log *log)
 		return;
 
 	struct out *o = log_record(log, KIND_JOB);
+	log_note_end(log, &log->ended_jobs, "job", id);
 	out_int(o, id);
 	out_word(o, token_is(member_of(t[RESULT], "Result"), "JobFailed") ? "failed" : "succeeded");
 	out_int(o, time);

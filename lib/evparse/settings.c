@@ -91,7 +91,7 @@ write_setting(struct spark_log *log, struct str name, struct token value, int64_
 	struct out *o = log_early_record(log, KIND_SETTING);
 
 	out_text(o, name);
-	out_token(o, value);
+	out_free_text(o, value);
 	out_int(o, query);
 	out_int(o, MAX(log->piece.part, 0) * 1000000 + log->piece.settings_seen);
 	out_end(o);

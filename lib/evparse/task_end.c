@@ -1,6 +1,8 @@
 /* task_end.c - SparkListenerTaskEnd, which is most of every log, as a task and its updates. */
+#include "base/diag.h"
 #include "evparse/readers.h"
 #include "evparse/task_reader.h"
+#include <inttypes.h>
 
 /* A task record being made. Digits are borrowed from the line, not converted. */
 struct draft {
@@ -113,6 +115,21 @@ fill_in(struct draft *d, enum outcome outcome)
 	derive_metrics(d);
 }
 
+/* Its rows could not be told from the accumulable's. */
+static void
+refuse_namesake(const struct spark_log *log, const struct expression *x)
+{
+	struct buf field = {0};
+
+	buf_printf(&field, "\t%.*s\t\t", FMT(x->name));
+	if (str_has(buf_str(&log->accumulables.tails.bytes), buf_cstr(&field)))
+		die(EXIT_USAGE,
+		    "%s:%" PRIu64
+		    ": --define: this log has an accumulable named '%.*s'; choose another name",
+		    log->file->name.p, log->line, FMT(x->name));
+	buf_free(&field);
+}
+
 static void
 write_updates(struct spark_log *log, const struct str *fields)
 {
@@ -122,6 +139,8 @@ write_updates(struct spark_log *log, const struct str *fields)
 	out_blank(head, 1);
 	tails_write(&log->accumulables.tails, o, KIND_UPDATE, buf_str(&head->text));
 	EACH (x, log->expressions.all) {
+		if (x->name.n)
+			refuse_namesake(log, x);
 		if (!x->value.n)
 			continue;
 		out_expect(o, KIND_UPDATE);
@@ -150,6 +169,8 @@ read_task_end(struct spark_log *log)
 		return;
 	/* This repeats the TaskEnd of a success whose executor was lost. */
 	if (str_is(d.fields[TASK_reason], "Resubmitted"))
+		return;
+	if (log_task_is_repeated(log, (int64_t)number(&d, TASK_taskId), outcome))
 		return;
 	if (log->expressions.all.n &&
 	    !expressions_run(&log->expressions, log->json.line, log->file->name.p, log->line))

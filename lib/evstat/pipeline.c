@@ -1,6 +1,7 @@
 #include "evstat/pipeline.h"
 #include "base/diag.h"
 #include "base/io.h"
+#include "base/utf8.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -33,20 +34,31 @@ pipeline_add(struct arena *a, struct pipeline *p, const char *const *words, stru
 	return &p->commands.at[p->commands.n - 1];
 }
 
-static void
+void
 put_quoted(struct buf *to, const char *word)
 {
 	static const char safe[] =
 		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=%@:,./";
+	struct buf shown = {0};
 
 	if (*word && !word[strspn(word, safe)]) {
 		buf_add(to, str_of(word));
 		return;
 	}
+	utf8_printable(&shown, str_of(word));
+
+	/* What could drive a terminal is spelled in octal, in bash's $'...'. */
+	bool plain = str_is(buf_str(&shown), word);
+	buf_add(to, plain ? S("'") : S("$'"));
+	for (; *word; word++) {
+		if (plain)
+			buf_add(to, *word == '\'' ? S("'\\''") : (struct str){word, 1});
+		else
+			buf_printf(to, *word == ' ' || strchr(safe, *word) ? "%c" : "\\%03o",
+				   (unsigned char)*word);
+	}
 	buf_char(to, '\'');
-	for (; *word; word++)
-		buf_add(to, *word == '\'' ? S("'\\''") : (struct str){word, 1});
-	buf_char(to, '\'');
+	buf_free(&shown);
 }
 
 static void
@@ -173,8 +185,10 @@ wait_for(const struct child *child)
 {
 	int how = 0;
 
-	while (waitpid(child->pid, &how, 0) < 0 && errno == EINTR)
-		continue;
+	while (waitpid(child->pid, &how, 0) < 0)
+		if (errno != EINTR)
+			die(EXIT_FAULT, "cannot tell how %s ended: %s", child->tool,
+			    strerror(errno));
 	if (WIFEXITED(how) && WEXITSTATUS(how) <= EXIT_OVER_LIMIT)
 		return child->may_be_damaged && WEXITSTATUS(how) == EXIT_FAULT ? EXIT_DONE
 									       : WEXITSTATUS(how);

@@ -25,6 +25,8 @@ struct command *pipeline_add(struct arena *a, struct pipeline *p, const char *co
 			     struct words more);
 #define PIPE_TO(a, p, more, ...) pipeline_add(a, p, (const char *const[]){__VA_ARGS__, NULL}, more)
 
+/* Appends a word as the shell would read it. */
+void put_quoted(struct buf *to, const char *word);
 /* Prints one line to standard output. */
 void pipeline_explain(const struct pipeline *p);
 /* Returns the gravest exit status among its commands. */

@@ -1,29 +1,40 @@
 #include "evstat/recipes.h"
 #include "base/cli.h"
 #include "base/io.h"
-#include "record/schema.h"
+#include "record/sniff.h"
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum contents { HOLDS_LOG, HOLDS_RECORDS, HOLDS_EITHER };
+
+/* What comes through a pipe cannot be looked at first, so evparse is left to tell. */
+static enum contents
+contents_of(const char *path)
+{
+	static char head[1 << 16];
+	bool standard = !strcmp(path, "-");
+	struct stat info;
+
+	if ((standard ? fstat(STDIN_FILENO, &info) : stat(path, &info)) || S_ISDIR(info.st_mode))
+		return HOLDS_LOG;
+	if (!S_ISREG(info.st_mode))
+		return S_ISCHR(info.st_mode) ? HOLDS_LOG : HOLDS_EITHER;
+
+	int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return HOLDS_LOG;
+
+	ssize_t n = pread(fd, head, sizeof(head), 0);
+	close(fd);
+	return looks_like_records((struct str){head, (size_t)MAX(n, 0)}) ? HOLDS_RECORDS
+									 : HOLDS_LOG;
+}
+
 bool
 is_saved_state(const char *path)
 {
-	struct stat info;
-	char bytes[64];
-	int fd = !strcmp(path, "-")                            ? dup(STDIN_FILENO)
-		 : !stat(path, &info) && S_ISREG(info.st_mode) ? open(path, O_RDONLY | O_CLOEXEC)
-							       : -1;
-
-	if (fd < 0)
-		return false;
-
-	ssize_t n = pread(fd, bytes, sizeof(bytes), 0);
-	struct str head = {bytes, (size_t)MAX(n, 0)};
-
-	close(fd);
-	str_drop_prefix(&head, "\xef\xbb\xbf");
-	return str_starts(head, "#") || kind_named(str_take(&head, '\t')) != KIND_UNKNOWN;
+	return contents_of(path) == HOLDS_RECORDS;
 }
 
 /* Appends operands, after a "--" if one could be taken for an option. */
@@ -41,30 +52,40 @@ add_operands(struct arena *a, struct command *c, struct words paths)
 }
 
 struct pipeline *
-states_of(struct recipe *r, struct words paths)
+states_of(struct recipe *r, struct words paths, bool found)
 {
 	struct arena *a = &r->arena;
 	struct pipeline *p = NEW(a, struct pipeline);
-	size_t saved = 0;
+	size_t count[HOLDS_EITHER + 1] = {0};
 
 	EACH (path, paths)
-		saved += is_saved_state(*path);
-	if (saved && saved < paths.n)
+		count[contents_of(*path)]++;
+	if (count[HOLDS_RECORDS] && count[HOLDS_LOG])
 		cli_refuse("these are both logs and saved states; give one kind at a time");
-	if (saved && r->evparse.n)
+	if (count[HOLDS_RECORDS] && r->evparse.n)
 		cli_refuse("%s is a saved state, and %s needs the log", paths.at[0],
 			   r->evparse.at[0]);
-	if (saved) {
+	/* A catalog changes nothing in a saved state, but a bad one must not go unremarked. */
+	if (count[HOLDS_RECORDS] == paths.n && r->accumnorm.n) {
+		add_operands(a, PIPE_TO(a, p, r->accumnorm, "accumnorm"), paths);
+		PIPE_TO(a, p, r->stagestat, "stagestat");
+	} else if (count[HOLDS_RECORDS] == paths.n) {
 		add_operands(a, PIPE_TO(a, p, r->stagestat, "stagestat"), paths);
-		return p;
+	} else {
+		struct command *evparse = PIPE_TO(a, p, r->evparse, "evparse");
+
+		if (count[HOLDS_EITHER] && !r->evparse.n)
+			PUSH(a, evparse->words, "--copy-records");
+		if (found)
+			PUSH(a, evparse->words, "--skip-strays");
+		add_operands(a, evparse, paths);
+		PIPE_TO(a, p, r->accumnorm, "accumnorm");
+		PIPE_TO(a, p, r->stagestat, "stagestat");
 	}
-	add_operands(a, PIPE_TO(a, p, r->evparse, "evparse"), paths);
-	PIPE_TO(a, p, r->accumnorm, "accumnorm");
-	PIPE_TO(a, p, r->stagestat, "stagestat");
 	return p;
 }
 
-int
+static int
 run_or_explain(const struct recipe *r, const struct pipeline *p)
 {
 	if (!r->explain)
@@ -76,7 +97,7 @@ run_or_explain(const struct recipe *r, const struct pipeline *p)
 int
 run_summary(struct recipe *r, struct words paths)
 {
-	struct pipeline *p = states_of(r, paths);
+	struct pipeline *p = states_of(r, paths, false);
 
 	PIPE_TO(&r->arena, p, (struct words){0}, "rollup", "--by", "all");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
@@ -95,7 +116,7 @@ run_diff(struct recipe *r, struct words paths)
 
 	struct command *statdiff = PIPE_TO(&r->arena, &p, r->statdiff, "statdiff");
 	for (size_t i = 0; i < paths.n; i++) {
-		statdiff->inputs[i] = states_of(r, (struct words){paths.at + i, 1, 1});
+		statdiff->inputs[i] = states_of(r, (struct words){paths.at + i, 1, 1}, false);
 		statdiff->inputs[i]->may_be_damaged = r->allow_partial;
 	}
 	PIPE_TO(&r->arena, &p, r->statview, "statview");

@@ -14,14 +14,12 @@ struct recipe {
 
 /* Whether a file holds records, and so needs no evparse. */
 bool is_saved_state(const char *path);
-/* A pipeline that writes the states of these logs, or of these saved states. */
-struct pipeline *states_of(struct recipe *r, struct words paths);
+/* A pipeline that writes the states of these logs, or of these saved states. `found` in a folder,
+ * they may be neither. */
+struct pipeline *states_of(struct recipe *r, struct words paths, bool found);
 
 /* Each runs or explains a command, and returns its exit status. */
 int run_summary(struct recipe *r, struct words paths);
 int run_diff(struct recipe *r, struct words paths);
-int run_report(struct recipe *r, struct words paths);
-
-int run_or_explain(const struct recipe *r, const struct pipeline *p);
 
 #endif

@@ -8,16 +8,25 @@
 /* Whether these first bytes, once decoded, are an archive's. */
 bool looks_like_archive(struct str head);
 
+/* An archive in a seekable file. Fill in the first three, and leave the rest zero. */
+struct archive_file {
+	int fd;
+	off_t start;
+	const char *name;
+	struct logfiles entries;
+	/* Damage to the whole, such as a bad checksum, which may lie in any entry. */
+	struct trouble trouble;
+};
+
 typedef void archive_visitor(void *context, const struct logfile *file, struct source *bytes);
 
-/* Lists the archive that starts at `start` in a seekable file, and arranges its logs. */
-void archive_list(int fd, off_t start, const char *name, struct logfiles *entries);
+/* Reads the archive through, checks its checksums, and arranges its logs. */
+void archive_list(struct archive_file *a);
 
 /*
  * Visits each listed entry, and each log's leader before its other parts. Whatever their
  * order, the archive is gone through at most twice.
  */
-void archive_visit(int fd, off_t start, const char *name, const struct logfiles *entries,
-		   archive_visitor *visit, void *context);
+void archive_visit(struct archive_file *a, archive_visitor *visit, void *context);
 
 #endif

@@ -149,13 +149,15 @@ static const struct codec utf16[] = {
 const struct codec *
 codec_of(struct str bytes)
 {
-	static const struct codec *const all[] = {&zstd_frame,   &gzip_member, &spark_lz4,
-						  &spark_snappy, &lz4_frame,   &utf16[0],
-						  &utf16[1],     &utf16[2],    &utf16[3]};
+	static const struct codec *const all[] = {
+		&zstd_frame, &gzip_member, &spark_lz4, &spark_snappy, &lz4_frame,
+		&xz_stream,  &utf16[0],    &utf16[1],  &utf16[2],     &utf16[3]};
 
 	for (size_t i = 0; i < COUNT(all); i++)
 		if (str_eq((struct str){bytes.p, MIN(bytes.n, all[i]->magic.n)}, all[i]->magic))
 			return all[i];
+	if (bytes.n >= 8 && str_starts(bytes, "BZh") && str_starts(str_from(bytes, 4), "1AY&"))
+		return &bzip2_stream;
 	if (bytes.n >= 3 && str_starts(bytes, "ZV") && (unsigned char)bytes.p[2] <= 1)
 		return &spark_lzf;
 	if (bytes.n >= 4 && (bytes.p[0] & 0xf0) == 0x50 &&
@@ -175,6 +177,8 @@ decoder_read(struct source *self, char *to, size_t most)
 
 			if (!head.n)
 				return 0;
+			if (!d->offset)
+				memcpy(d->magic, head.p, MIN(head.n, sizeof(d->magic)));
 			if (!(d->codec = codec_of(head)))
 				d->codec = &plain;
 		}
@@ -202,4 +206,21 @@ decoder_free(struct decoder *d)
 	stream_codecs_free(d);
 	buf_free(&d->input);
 	buf_free(&d->block);
+}
+
+struct source *
+decoders_open(struct decoders *all, struct source *from)
+{
+	for (size_t i = 0; i < COUNT(all->layers); i++) {
+		decoder_init(&all->layers[i], from);
+		from = &all->layers[i].source;
+	}
+	return from;
+}
+
+void
+decoders_close(struct decoders *all)
+{
+	for (size_t i = 0; i < COUNT(all->layers); i++)
+		decoder_free(&all->layers[i]);
 }

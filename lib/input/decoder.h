@@ -20,13 +20,23 @@ struct decoder {
 	size_t used;     /* of `input` */
 	uint64_t offset; /* in `from`, of the first unused byte */
 	bool drained;
+	char magic[8]; /* how the source started */
 	struct buf block;
 	struct str ready; /* decoded, and not yet read */
-	void *zstd, *gzip, *lz4_frame;
+	void *zstd, *gzip, *lz4_frame, *unpacker;
 };
 
 void decoder_init(struct decoder *d, struct source *from);
 void decoder_free(struct decoder *d);
+
+/* Enough for a compressed log that was compressed again, of UTF-16 text. */
+struct decoders {
+	struct decoder layers[3];
+};
+
+/* Returns the source of the decoded bytes. */
+struct source *decoders_open(struct decoders *all, struct source *from);
+void decoders_close(struct decoders *all);
 
 /* The rest is for the codecs. */
 struct codec {
@@ -39,7 +49,8 @@ struct codec {
 	size_t (*step)(struct decoder *d, char *to, size_t most);
 };
 
-extern const struct codec spark_lz4, spark_lzf, spark_snappy, zstd_frame, gzip_member, lz4_frame;
+extern const struct codec spark_lz4, spark_lzf, spark_snappy, zstd_frame, gzip_member, lz4_frame,
+	xz_stream, bzip2_stream;
 void stream_codecs_free(struct decoder *d);
 
 /* The unused input, with at least `wanted` bytes unless the source has ended. */

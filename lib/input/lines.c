@@ -14,15 +14,14 @@ lines_open(struct lines *l, struct source *from, void (*before_waiting)(void *),
 			    .context = context,
 			    .lock = PTHREAD_MUTEX_INITIALIZER,
 			    .changed = PTHREAD_COND_INITIALIZER};
-	for (size_t i = 0; i < DECODER_LAYERS; i++)
-		decoder_init(&l->layers[i], i ? &l->layers[i - 1].source : from);
+	l->text = decoders_open(&l->decoders, from);
 }
 
 /* An empty chunk marks the end. */
 static void
 fill(struct lines *l, struct buf *chunk)
 {
-	struct source *text = &l->layers[DECODER_LAYERS - 1].source;
+	struct source *text = l->text;
 	size_t n;
 
 	chunk->n = 0;
@@ -96,7 +95,7 @@ next_chunk(struct lines *l)
 	if (l->ended)
 		return false;
 	progress_show();
-	if (l->layers[0].source.live && l->before_waiting)
+	if (l->text->live && l->before_waiting)
 		l->before_waiting(l->context);
 	if (!l->threaded && l->bytes >= THREAD_AFTER_BYTES && scan.predicts)
 		start_thread(l);
@@ -178,8 +177,7 @@ lines_close(struct lines *l)
 		pthread_mutex_unlock(&l->lock);
 		pthread_join(l->thread, NULL);
 	}
-	for (size_t i = 0; i < DECODER_LAYERS; i++)
-		decoder_free(&l->layers[i]);
+	decoders_close(&l->decoders);
 	for (size_t i = 0; i < CHUNKS; i++)
 		buf_free(&l->chunks[i]);
 	buf_free(&l->joined);

@@ -7,12 +7,11 @@
 enum {
 	MOST_LINE_BYTES = 256 << 20,
 	CHUNKS = 8,
-	/* A compressed log that was compressed again, of UTF-16 text. */
-	DECODER_LAYERS = 3,
 };
 
 struct lines {
-	struct decoder layers[DECODER_LAYERS];
+	struct decoders decoders;
+	struct source *text;
 	/* Called before waiting for a live source. */
 	void (*before_waiting)(void *context);
 	void *context;
@@ -40,6 +39,13 @@ void lines_open(struct lines *l, struct source *from, void (*before_waiting)(voi
 		void *context);
 /* The first bytes of the text, without taking them. Only before lines_next(). */
 struct str lines_head(struct lines *l);
+/* The first bytes of the source, as they are stored. Only after lines_head(). */
+static inline struct str
+lines_magic(const struct lines *l)
+{
+	return (struct str){l->decoders.layers[0].magic, sizeof(l->decoders.layers[0].magic)};
+}
+
 /* The line is borrowed until the next call, and is followed by a newline and SLACK bytes. */
 enum line_status lines_next(struct lines *l, struct str *line);
 void lines_close(struct lines *l);

@@ -8,23 +8,31 @@
 #include <sys/stat.h>
 
 void
-logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes, size_t index)
+logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes, size_t index,
+	     bool found)
 {
 	PUSH(&l->arena, l->files,
 	     ((struct logfile){.path = arena_str(&l->arena, path),
 			       .name = arena_str(&l->arena, name),
 			       .bytes = bytes,
-			       .index = index}));
+			       .index = index,
+			       .found = found}));
 }
 
+/* As Spark does, hidden files and a compaction that has not finished are left alone. */
 static bool
-is_side_file(struct str path)
+is_side_file(struct str path, bool found)
 {
+	static const char *const endings[] = {".crc", ".compact.inprogress", "_$folder$",
+					      ":Zone.Identifier"};
 	struct str base = str_after_last(path, '/');
 
-	return str_ends(base, ".crc") || str_starts(base, "appstatus_") ||
-	       str_is(base, ".DS_Store") || str_starts(base, "._") ||
-	       str_starts(path, "__MACOSX/") || str_has(path, "/__MACOSX/");
+	for (size_t i = 0; i < COUNT(endings); i++)
+		if (str_ends(base, endings[i]))
+			return true;
+	return str_starts(base, "appstatus_") || str_is(base, ".DS_Store") ||
+	       str_starts(base, found ? "." : "._") || str_starts(path, "__MACOSX/") ||
+	       str_has(path, "/__MACOSX/");
 }
 
 static int
@@ -33,46 +41,12 @@ by_name(const FTSENT **a, const FTSENT **b)
 	return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-void
-logfiles_find(struct logfiles *l, const char *path)
-{
-	FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-	size_t logs_found = 0;
-
-	if (!walk) {
-		fault("%s: %s", path, strerror(errno));
-		return;
-	}
-	for (FTSENT *e; (e = fts_read(walk));) {
-		struct str found = str_of(e->fts_path);
-
-		if (e->fts_info == FTS_D || e->fts_info == FTS_DP || e->fts_info == FTS_DC)
-			continue;
-		logs_found += !e->fts_level || !is_side_file(found);
-		if (e->fts_info == FTS_F || (e->fts_info == FTS_DEFAULT && !e->fts_level))
-			logfiles_add(l, found, found,
-				     e->fts_info == FTS_F ? (uint64_t)e->fts_statp->st_size : 0,
-				     l->files.n);
-		else if (e->fts_info == FTS_DEFAULT)
-			fault("%s: not an event log: not a regular file", found.p);
-		else if (!e->fts_level && str_has(found, "://"))
-			fault("%s: only local files can be opened; pipe it in, as with 'hdfs dfs -cat URI | %s' or 'aws s3 cp URI - | %s'",
-			      path, diag_tool, diag_tool);
-		else
-			fault("%s: %s", found.p,
-			      strerror(e->fts_info == FTS_SLNONE ? ENOENT : e->fts_errno));
-	}
-	fts_close(walk);
-	if (!logs_found)
-		fault("%s: this directory holds no event log", path);
-}
-
 /* A name without the endings that say how the file is stored. */
 static struct str
 stem(struct str base, bool *compact)
 {
-	static const char *const endings[] = {".inprogress", ".zstd",   ".zst", ".lz4",
-					      ".lzf",        ".snappy", ".gz"};
+	static const char *const endings[] = {".inprogress", ".zstd", ".zst", ".lz4", ".lzf",
+					      ".snappy",     ".gz",   ".xz",  ".bz2"};
 
 	for (size_t before = 0; before != base.n;) {
 		before = base.n;
@@ -90,6 +64,106 @@ is_databricks_part(struct str name)
 					    is_digit(name.p[0]) && str_has(name, "--"));
 }
 
+bool
+is_named_like_a_log(struct str path)
+{
+	static const char *const prefixes[] = {"app-",   "application_",       "local-",
+					       "spark-", "spark-application-", "events_"};
+	struct str base = str_after_last(path, '/'), name = stem(base, &(bool){false});
+
+	if (str_ends(base, ".inprogress") || is_databricks_part(name))
+		return true;
+	/* Spark turns the dots of an id into underscores. Kubernetes' ids are 32 hex digits. */
+	for (size_t i = 0; i < COUNT(prefixes) && !str_has(name, "."); i++) {
+		struct str id = name;
+
+		if (str_drop_prefix(&id, prefixes[i]) && id.n &&
+		    (is_digit(id.p[0]) || (id.n == 32 && !str_has(id, "-"))))
+			return true;
+	}
+	return false;
+}
+
+void
+logfiles_avoid(struct logfiles *l, const char *folder)
+{
+	struct stat info;
+
+	if ((l->has_output = !stat(folder, &info))) {
+		l->output_device = info.st_dev;
+		l->output_inode = info.st_ino;
+	}
+}
+
+void
+logfiles_cannot_list(struct logfiles *l, const char *path, const char *problem)
+{
+	fault("%s: %s", path, problem);
+	PUSH(&l->arena, l->unlisted,
+	     ((struct unlisted){arena_str(&l->arena, str_of(path)),
+				arena_str(&l->arena, str_of(problem))}));
+}
+
+static bool
+is_avoided(const struct logfiles *l, const FTSENT *folder)
+{
+	return folder->fts_level &&
+	       (folder->fts_name[0] == '.' ||
+		(l->has_output && folder->fts_statp->st_dev == l->output_device &&
+		 folder->fts_statp->st_ino == l->output_inode));
+}
+
+/* Returns whether it was a file that may be a log, or a fault. */
+static bool
+take_entry(struct logfiles *l, const FTSENT *e)
+{
+	struct str path = str_of(e->fts_path);
+	bool found = e->fts_level > 0, is_file = e->fts_info == FTS_F;
+
+	if (found && (is_side_file(path, true) ||
+		      ((e->fts_info == FTS_DEFAULT || e->fts_info == FTS_SLNONE) &&
+		       !is_named_like_a_log(path))))
+		return false;
+	if (is_file || (e->fts_info == FTS_DEFAULT && !found))
+		logfiles_add(l, path, path, is_file ? (uint64_t)e->fts_statp->st_size : 0,
+			     l->files.n, found);
+	else if (e->fts_info == FTS_DEFAULT)
+		logfiles_cannot_list(l, path.p, "not an event log: not a regular file");
+	else if (!found && str_has(path, "://"))
+		logfiles_cannot_list(
+			l, path.p,
+			arena_printf(
+				&l->arena,
+				"only local files can be opened; pipe it in, as with 'hdfs dfs -cat URI | %s' or 'aws s3 cp URI - | %s'",
+				diag_tool, diag_tool)
+				.p);
+	else
+		logfiles_cannot_list(l, path.p,
+				     strerror(e->fts_info == FTS_SLNONE ? ENOENT : e->fts_errno));
+	return true;
+}
+
+void
+logfiles_find(struct logfiles *l, const char *path)
+{
+	FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+	bool any = false;
+
+	if (!walk) {
+		logfiles_cannot_list(l, path, strerror(errno));
+		return;
+	}
+	for (FTSENT *e; (e = fts_read(walk));) {
+		if (e->fts_info == FTS_D && is_avoided(l, e))
+			fts_set(walk, e, FTS_SKIP);
+		else if (e->fts_info != FTS_D && e->fts_info != FTS_DP && e->fts_info != FTS_DC)
+			any |= take_entry(l, e);
+	}
+	fts_close(walk);
+	if (!any)
+		logfiles_cannot_list(l, path, "this directory holds no event log");
+}
+
 /* Reads the file's name, and returns a key that the parts of its log share; empty if it is whole.
  */
 static struct str
@@ -101,15 +175,16 @@ classify(struct arena *a, struct logfile *f)
 	int64_t part;
 
 	f->part = NONE;
+	f->in_series = is_databricks_part(name);
 	f->fallback = name.n ? name : base;
-	if (str_drop_prefix(&id, "events_") && parse_int(str_take(&id, '_'), &part) && part > 0 &&
+	if (str_drop_prefix(&id, "events_") && parse_int(str_take(&id, '_'), &part) && part >= 0 &&
 	    part < 1000000 && id.n) {
 		f->part = part;
 		f->compact = compact;
 		f->fallback = id;
 		return arena_printf(a, "%.*s/events/%.*s", FMT(folder), FMT(id));
 	}
-	return is_databricks_part(name) ? arena_printf(a, "%.*s/eventlog", FMT(folder)) : S("");
+	return f->in_series ? arena_printf(a, "%.*s/eventlog", FMT(folder)) : S("");
 }
 
 static int
@@ -150,7 +225,7 @@ logfiles_arrange(struct logfiles *l)
 	size_t kept = 0, log_start = 0;
 
 	for (size_t i = 0; i < l->files.n; i++) {
-		if (is_side_file(l->files.at[i].name))
+		if (is_side_file(l->files.at[i].name, l->files.at[i].found))
 			continue;
 
 		struct logfile *f = &l->files.at[kept++];
@@ -186,4 +261,16 @@ void
 logfiles_free(struct logfiles *l)
 {
 	arena_free(&l->arena);
+}
+
+void
+note_strays(uint64_t count, struct str first, bool found_a_log)
+{
+	if (count && !found_a_log)
+		fault("no event log was found; %" PRIu64 " other %s, such as %.*s", count,
+		      count == 1 ? "file was" : "files were", FMT(first));
+	else if (count)
+		warning("passed over %" PRIu64 " %s, such as %.*s", count,
+			count == 1 ? "file that is no event log" : "files that are no event logs",
+			FMT(first));
 }

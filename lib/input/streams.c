@@ -1,6 +1,8 @@
-/* streams.c - the codecs whose libraries do their own framing: zstd, gzip and standard lz4. */
+/* streams.c - the codecs whose libraries do their own framing: zstd, gzip, standard lz4, xz and
+ * bzip2. */
 #include "base/diag.h"
 #include "input/decoder.h"
+#include <archive.h>
 #include <lz4frame.h>
 #include <stdlib.h>
 #define ZLIB_CONST
@@ -94,6 +96,44 @@ lz4_frame_step(struct decoder *d, char *to, size_t most)
 	return decoder_damaged(d, LZ4F_getErrorName(result), 0);
 }
 
+static la_ssize_t
+feed_unpacker(struct archive *a, void *decoder, const void **bytes)
+{
+	struct str in = decoder_peek(decoder, 1);
+
+	(void)a;
+	decoder_use(decoder, in.n);
+	*bytes = in.p;
+	return (la_ssize_t)in.n;
+}
+
+/* libarchive, which is here for zip and tar, has these two. It takes the rest of the source. */
+static size_t
+unpacker_step(struct decoder *d, char *to, size_t most)
+{
+	struct archive_entry *only;
+	bool opened = true;
+
+	if (!d->unpacker) {
+		d->unpacker = must_have(archive_read_new());
+		archive_read_support_filter_xz(d->unpacker);
+		archive_read_support_filter_bzip2(d->unpacker);
+		archive_read_support_format_raw(d->unpacker);
+		opened = !archive_read_open(d->unpacker, d, NULL, feed_unpacker, NULL) &&
+			 !archive_read_next_header(d->unpacker, &only);
+	}
+
+	la_ssize_t n = opened ? archive_read_data(d->unpacker, to, most) : -1;
+	if (n > 0)
+		return (size_t)n;
+	if (n < 0)
+		decoder_damaged(d, "it is cut, or does not decode", 0);
+	archive_read_free(d->unpacker);
+	d->unpacker = NULL;
+	d->codec = NULL;
+	return 0;
+}
+
 void
 stream_codecs_free(struct decoder *d)
 {
@@ -102,8 +142,16 @@ stream_codecs_free(struct decoder *d)
 	if (d->gzip)
 		inflateEnd(d->gzip);
 	free(d->gzip);
+	archive_read_free(d->unpacker);
 }
 
 const struct codec zstd_frame = {"zstd", {"\x28\xb5\x2f\xfd", 4}, zstd_step};
 const struct codec gzip_member = {"gzip", {"\x1f\x8b\x08", 3}, gzip_step};
 const struct codec lz4_frame = {"lz4", {"\x04\x22\x4d\x18", 4}, lz4_frame_step};
+
+const struct codec xz_stream = {"xz",
+				{"\xfd"
+				 "7zXZ",
+				 6},
+				unpacker_step};
+const struct codec bzip2_stream = {"bzip2", {"BZh", 3}, unpacker_step};

@@ -1,4 +1,5 @@
 #include "model/facts.h"
+#include "record/namesakes.h"
 
 SAME_FIELD(JOB_status + 1, JOB_time);
 SAME_FIELD(QUERY_status + 1, QUERY_time);
@@ -131,6 +132,14 @@ add_application(struct loader *l, const struct record *rec)
 
 	note_event(&l->app->whole, rec, APPLICATION_status);
 	keep_text(l, &l->app->whole.name, rec_text(rec, APPLICATION_name));
+	if (str_is(rec_text(rec, APPLICATION_status), "started")) {
+		uint64_t signature = signature_of_start(rec_int(rec, APPLICATION_time),
+							rec_text(rec, APPLICATION_name));
+
+		l->app->started_twice |=
+			l->app->start_signature && l->app->start_signature != signature;
+		l->app->start_signature = signature;
+	}
 	if (exit_code != NONE && exit_code) {
 		l->app->whole.status = STATUS_FAILED;
 		l->app->whole.reason = arena_printf(l->arena, "exit code %.*s",
@@ -190,7 +199,7 @@ add_driver_update(struct loader *l, const struct record *rec)
 	struct driver_update update = {rec_int(rec, DRIVER_accumulatorId),
 				       rec_int(rec, DRIVER_value)};
 
-	if (update.value != -1) /* unset */
+	if (update.value >= 0) /* unset */
 		PUSH(l->arena, query->driver_updates, update);
 }
 
@@ -209,6 +218,12 @@ add_state(struct loader *l, const struct record *rec)
 	PUSH(l->arena, stage->states, s);
 	l->app->seen.records += s->records;
 	l->app->pooled |= s->stats.w.count && !s->executor->n;
+	if (s->metric->m.source == SOURCE_TASK) {
+		struct stage_attempt *a = attempt_of(l, stage, s->attempt);
+
+		a->samples += s->stats.w.count;
+		a->sampled_ms += str_is(s->metric->m.name, "duration") ? s->stats.w.total : 0;
+	}
 }
 
 static void
@@ -220,22 +235,42 @@ add_tally(struct loader *l, const struct record *rec)
 		return;
 
 	struct group *stage = group_of(l, LEVEL_STAGE, rec, TALLY_stageId);
+	struct stage_attempt *a = attempt_of(l, stage, t.attempt);
+
 	PUSH(l->arena, stage->tallies, t);
-	attempt_of(l, stage, t.attempt)->seen_tasks += t.count;
+	a->seen_tasks += t.count;
+	a->successes += t.outcome == OUTCOME_OK ? t.count : 0;
+	a->tallied_ms += t.duration_ms;
 	keep_text(l, &group_named(l->model, l->app, LEVEL_EXECUTOR, *t.executor)->name, *t.host);
 	l->app->seen.records += t.count;
+}
+
+static void
+add_ledger(struct loader *l, const struct record *rec)
+{
+	struct ledger *ledger = &attempt_of(l, group_of(l, LEVEL_STAGE, rec, LEDGER_stageId),
+					    rec_int(rec, LEDGER_attempt))
+					 ->ledger;
+
+	if (ledger_read(&l->saved, rec, ledger))
+		l->app->seen.records += rec_int(rec, LEDGER_omittedRecords);
 }
 
 static void
 add_begin(struct loader *l, const struct record *rec)
 {
 	struct app *app = l->app;
+	int64_t format = rec_int(rec, BEGIN_format);
+	/* Format 1 says that there was a filter, and not which. */
+	struct str where = rec_text(rec, format > 1 ? BEGIN_where : BEGIN_filter);
 
+	app->thinned |= app->begun.n && !str_eq(where, app->where);
+	app->format = app->begun.n ? MIN(app->format, format) : format;
 	PUSH(l->arena, app->begun, arena_str(l->arena, rec_text(rec, BEGIN_source)));
 	keep_text(l, &app->source, rec_text(rec, BEGIN_source));
 	keep_text(l, &app->whole.id, rec_text(rec, BEGIN_appId));
 	keep_text(l, &app->spark_version, rec_text(rec, BEGIN_sparkVersion));
-	app->filtered |= rec_text(rec, BEGIN_filter).n > 0;
+	keep_text(l, &app->where, where);
 }
 
 static void
@@ -243,13 +278,16 @@ add_end(struct loader *l, const struct record *rec)
 {
 	struct log_end end = {arena_str(l->arena, rec_text(rec, END_source)),
 			      rec_int(rec, END_damaged),
+			      MAX(rec_int(rec, END_repeated), 0),
 			      rec_int(rec, END_firstPart),
 			      rec_int(rec, END_lastPart),
 			      rec_int(rec, END_firstTask),
 			      rec_int(rec, END_cut) != 0,
 			      rec_int(rec, END_compacted) != 0,
 			      rec_int(rec, END_hasStart) != 0,
-			      rec_int(rec, END_hasEnd) != 0};
+			      rec_int(rec, END_hasEnd) != 0,
+			      rec_int(rec, END_doubled) > 0,
+			      rec_int(rec, END_doubled) != NONE};
 
 	PUSH(l->arena, l->app->ends, end);
 	if (!census_read(&l->app->written, rec_int(rec, END_records),
@@ -262,16 +300,21 @@ add_end(struct loader *l, const struct record *rec)
 static void
 add_fault(struct loader *l, const struct record *rec)
 {
-	struct str tool = rec_text(rec, FAULT_tool), message = rec_text(rec, FAULT_message);
+	struct str tool = rec_text(rec, FAULT_tool), message = rec_text(rec, FAULT_message),
+		   source = rec_text(rec, FAULT_source);
 
-	if (rec_int(rec, FAULT_fatal))
+	if (rec_int(rec, FAULT_fatal)) {
 		reader_fatal(l->saved.in,
 			     "%.*s stopped before the end of its input, so there is no report",
 			     FMT(tool));
-	else
-		keep_text(l, &l->model->lost,
-			  arena_printf(l->arena, "%.*s lost records (%.*s)", FMT(tool),
-				       FMT(message)));
+		return;
+	}
+	PUSH(l->arena, l->model->losses,
+	     ((struct loss){arena_str(l->arena, rec_text(rec, FAULT_app)),
+			    source.n ? arena_str(l->arena, message)
+				     : arena_printf(l->arena, "%.*s lost records (%.*s)", FMT(tool),
+						    FMT(message)),
+			    arena_str(l->arena, source)}));
 }
 
 void
@@ -280,6 +323,7 @@ model_read(struct model *m, struct reader *in)
 	static void (*const adders[KIND_UNKNOWN])(struct loader *, const struct record *) = {
 		[KIND_STATE] = add_state,
 		[KIND_TALLY] = add_tally,
+		[KIND_LEDGER] = add_ledger,
 		[KIND_STAGE] = add_stage,
 		[KIND_JOB] = add_job,
 		[KIND_QUERY] = add_query,

@@ -54,9 +54,19 @@ overlap(const struct log_end *a, const struct log_end *b)
 }
 
 static bool
-nothing_is_doubled(const struct app *app, struct miscount count)
+no_piece_is_doubled(const struct app *app)
 {
+	if (app->started_twice) {
+		fault("%.*s: two different applications have this id, and would be counted as one; read their logs in one run of evparse, or name one apart with evparse --app",
+		      FMT(app->name));
+		return false;
+	}
 	EACH (a, app->ends) {
+		if (a->doubled) {
+			fault("%.*s: a part of %.*s is given twice, and would be counted double; join each part once",
+			      FMT(app->name), FMT(a->source));
+			return false;
+		}
 		for (const struct log_end *b = app->ends.at; b < a; b++) {
 			if (overlap(a, b)) {
 				fault("%.*s: the same log or part is given twice, as %.*s and %.*s, and would be counted double; leave one out, or name it apart with evparse --app",
@@ -65,12 +75,64 @@ nothing_is_doubled(const struct app *app, struct miscount count)
 			}
 		}
 	}
-	if (!app->ends.n || count.seen <= count.written)
+	return true;
+}
+
+/* An end record that has lost its last columns may have lost digits too. */
+static bool
+ends_are_whole(const struct app *app)
+{
+	EACH (e, app->ends) {
+		if (app->format > 1 && !e->counts_later_kinds) {
+			fault("%.*s: the end record of %.*s is cut; make it again from the log",
+			      FMT(app->name), FMT(e->source));
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Above 0 if an attempt's state lines hold more than was folded, and below 0 if less. */
+static int
+balance(const struct app *app, const struct stage_attempt *a)
+{
+	int order = app->format > 1 ? ORDER(a->seen_tasks, a->ledger.tasks) : 0;
+
+	if (app->format > 1 && (a->samples != a->ledger.samples || order))
+		return a->ledger.tasks ? (order ? order : ORDER(a->samples, a->ledger.samples))
+				       : -1;
+	return ORDER(a->sampled_ms, a->tallied_ms);
+}
+
+/* Notes whether records are lost. Returns false, after saying why, if there are too many. */
+static bool
+count_records(const struct model *m, struct app *app)
+{
+	struct miscount count = census_compare(&app->seen, &app->written);
+
+	if (app->ends.n && count.seen > count.written) {
+		fault("%.*s: there are %" PRId64 " records where evparse wrote %" PRId64
+		      ", so some are given twice or were added; give each shard once",
+		      FMT(app->name), count.seen, count.written);
+		return false;
+	}
+	/* Format 1 does not say how many records --tasks left out. */
+	if (!app->ends.n || app->begun.n < app->ends.n ||
+	    (count.seen < count.written && (m->covers == COVERS_ALL || app->format > 1))) {
+		app->thinned = true;
 		return true;
-	fault("%.*s: there are %" PRId64 " records where evparse wrote %" PRId64
-	      ", so some are given twice or were added; give each shard once",
-	      FMT(app->name), count.seen, count.written);
-	return false;
+	}
+	EACH (stage, app->stages.all) {
+		EACH (a, (*stage)->attempts) {
+			if (balance(app, a) > 0) {
+				fault("%.*s: the states of stage %.*s hold more than its tasks gave, so a line is given twice or was changed; make it again from the log",
+				      FMT(app->name), FMT((*stage)->id));
+				return false;
+			}
+			app->thinned |= balance(app, a) < 0;
+		}
+	}
+	return true;
 }
 
 static void PRINTF(2, 3) problem(struct buf *list, const char *format, ...)
@@ -114,6 +176,10 @@ find_damage(const struct app *app, struct buf *list)
 			problem(list, "%" PRId64 " damaged %s skipped in %.*s", e->damaged,
 				e->damaged == 1 ? "line or block was" : "lines or blocks were",
 				FMT(e->source));
+		if (e->repeated)
+			problem(list, "%" PRId64 " task %s twice in %.*s, and counted once",
+				e->repeated, e->repeated == 1 ? "end came" : "ends came",
+				FMT(e->source));
 		if (e->cut)
 			problem(list, "%.*s is cut short", FMT(e->source));
 		if (e->compacted)
@@ -127,50 +193,102 @@ find_damage(const struct app *app, struct buf *list)
 			"the log has no ApplicationEnd, which is usual while an application runs and on Databricks");
 }
 
-/* Failed and cancelled attempts never run all the tasks that they declare, so they say nothing. */
+static bool
+declares_tasks(const struct stage_attempt *a)
+{
+	return a->declared_tasks > 0 && a->declared_tasks <= INT32_MAX;
+}
+
+/*
+ * Adds what a stage's successful attempts declare, and how much of that was seen. Failed and
+ * cancelled attempts never run all their tasks, so they say nothing. But a task of theirs may
+ * succeed late, and the retry then skips its partition: those are the successes beyond what
+ * the retry no longer had to run.
+ */
 static void
-find_dropped_events(const struct app *app, struct buf *list)
+count_task_ends(const struct group *stage, bool all_counted, int64_t *declared, int64_t *seen)
+{
+	int64_t earlier_successes = 0, widest = 0;
+
+	EACH (a, stage->attempts) {
+		widest = declares_tasks(a) ? MAX(widest, a->declared_tasks) : widest;
+		if (a->status == STATUS_SUCCEEDED && declares_tasks(a)) {
+			int64_t late = MAX(earlier_successes - (widest - a->declared_tasks), 0);
+
+			*declared += a->declared_tasks;
+			*seen += MIN(a->seen_tasks + a->ledger.omitted_tasks + late,
+				     a->declared_tasks);
+		}
+		if (a->status != STATUS_SUCCEEDED)
+			earlier_successes +=
+				a->successes + (all_counted ? 0 : a->ledger.omitted_tasks);
+	}
+}
+
+static void
+find_dropped_events(const struct model *m, const struct app *app, struct buf *list)
 {
 	int64_t declared = 0, seen = 0, orphans = 0;
+	bool explained = list->n;
 
 	EACH (stage, app->stages.all) {
 		orphans += (*stage)->in_job ? 0 : group_tasks(*stage);
-		EACH (a, (*stage)->attempts) {
-			if (a->status == STATUS_SUCCEEDED && a->declared_tasks > 0 &&
-			    a->declared_tasks <= INT32_MAX) {
-				declared += a->declared_tasks;
-				seen += MIN(a->seen_tasks, a->declared_tasks);
-			}
-		}
+		count_task_ends(*stage, m->covers != COVERS_FAILED, &declared, &seen);
 	}
-	if (seen < declared || orphans)
+	if (seen < declared)
 		problem(list,
-			"the successful stage attempts declare %" PRId64 " task ends, %" PRId64
-			" were seen, and %" PRId64 " tasks belong to no job%s",
-			declared, seen, orphans,
-			list->n ? ""
-				: ": Spark's listener bus may have dropped events, so raise spark.scheduler.listenerbus.eventqueue.capacity");
+			"the successful stage attempts declare %" PRId64 " task ends, and %" PRId64
+			" were seen",
+			declared, seen);
+	if (orphans)
+		problem(list, "%" PRId64 " %s to no job", orphans,
+			orphans == 1 ? "task belongs" : "tasks belong");
+	if (!explained && list->n)
+		buf_add(list,
+			S(": Spark's listener bus may have dropped events, so raise spark.scheduler.listenerbus.eventqueue.capacity"));
+}
+
+static int
+by_loss(const void *left, const void *right)
+{
+	return str_cmp(((const struct loss *)left)->message, ((const struct loss *)right)->message);
+}
+
+void
+judge_losses(struct model *m)
+{
+	struct str unplaced = {0};
+
+	SORT(m->losses, by_loss);
+	EACH (loss, m->losses) {
+		struct app *app = map_get(&m->apps_by_name, loss->app);
+		struct str *kept = app ? &app->lost : &unplaced;
+
+		if (!loss->source.n && !kept->n)
+			*kept = loss->message;
+	}
+	EACH (app, m->apps)
+		if (!(*app)->lost.n)
+			(*app)->lost = unplaced;
 }
 
 bool
 judge(struct model *m, struct app *app)
 {
 	struct buf list = {0};
-	struct miscount count = census_compare(&app->seen, &app->written);
 
-	if (!every_begin_has_ended(app))
+	if (!every_begin_has_ended(app) || !ends_are_whole(app))
 		return false;
 	SORT(app->ends, by_part);
-	if (!nothing_is_doubled(app, count))
+	if (!no_piece_is_doubled(app) || !count_records(m, app))
 		return false;
-	app->filtered |= !app->ends.n || app->begun.n < app->ends.n || count.seen < count.written ||
-			 m->covers != COVERS_ALL;
-	if (m->lost.n)
-		problem(&list, "%.*s", FMT(m->lost));
+	app->filtered = app->thinned || app->where.n || m->covers != COVERS_ALL;
+	if (app->lost.n)
+		problem(&list, "%.*s", FMT(app->lost));
 	if (app->ends.n)
 		find_damage(app, &list);
-	if (!app->filtered)
-		find_dropped_events(app, &list);
+	if (!app->thinned && !app->where.n && (m->covers == COVERS_ALL || app->format > 1))
+		find_dropped_events(m, app, &list);
 	app->problems = arena_str(&m->arena, buf_str(&list));
 	buf_free(&list);
 	return true;

@@ -122,9 +122,7 @@ link_job(struct model *m, struct app *app, struct group *job)
 	if (!query)
 		return;
 	PUSH(&m->arena, job->queries, query);
-	if (job->status == STATUS_FAILED &&
-	    (!query->failed_job || job->end < query->failed_job->end))
-		query->failed_job = job;
+	PUSH(&m->arena, query->jobs, job);
 }
 
 static void
@@ -149,16 +147,44 @@ by_accumulator(const void *left, const void *right)
 	return order ? order : ORDER((uint64_t)a->node, (uint64_t)b->node);
 }
 
+/*
+ * The first job that a query failed by, or NULL. Adaptive execution cancels jobs that it no
+ * longer needs, and then the query goes on to a later job that succeeds.
+ */
+static const struct group *
+failed_job_of(const struct group *query)
+{
+	const struct group *first = NULL;
+	int64_t later_success = NONE;
+
+	for (size_t i = query->jobs.n; i--;) {
+		const struct group *job = query->jobs.at[i];
+		bool unneeded = str_starts(job->reason, "Job ") &&
+				str_has(job->reason, " cancelled") &&
+				!str_starts(job->reason, "Job aborted") &&
+				((later_success != NONE && later_success >= job->end) ||
+				 str_has(job->reason, "daptive"));
+
+		if (job->status == STATUS_SUCCEEDED)
+			later_success = MAX(later_success, job->end);
+		else if (job->status == STATUS_FAILED && !unneeded &&
+			 (!first || job->end <= first->end))
+			first = job;
+	}
+	return first;
+}
+
 static void
 finish_query(struct model *m, struct group *query)
 {
+	const struct group *failed_job = failed_job_of(query);
 	size_t kept = 0;
 
 	finish_group(m, query);
 	/* Where Spark does not say how a query ended, its UI goes by the jobs, and so do we. */
-	if (query->failed_job && query->status != STATUS_SUCCEEDED) {
+	if (failed_job && query->status != STATUS_SUCCEEDED) {
 		query->status = STATUS_FAILED;
-		query->reason = query->reason.n ? query->reason : query->failed_job->reason;
+		query->reason = query->reason.n ? query->reason : failed_job->reason;
 	} else if (query->status == STATUS_ENDED) {
 		query->status = STATUS_SUCCEEDED;
 	}

@@ -26,6 +26,7 @@ model_load(struct model *m, struct reader *in)
 		return false;
 	}
 	SORT(m->apps, by_app_name);
+	judge_losses(m);
 	EACH (app, m->apps) {
 		link_groups(m, *app);
 		sound = judge(m, *app) && resolve_types(m, *app) && sound;
@@ -34,11 +35,16 @@ model_load(struct model *m, struct reader *in)
 		return false;
 	rank_metrics(m);
 	EACH (it, m->apps) {
-		publish_series(m, *it);
+		if (!publish_series(m, *it))
+			return false;
 		profiler_note_photon(*it);
 		if ((*it)->problems.n)
 			warning("%.*s: the numbers are partial: %.*s", FMT((*it)->name),
 				FMT((*it)->problems));
 	}
+	EACH (loss, m->losses)
+		if (loss->source.n)
+			warning("%.*s could not be read, and is in none of these numbers",
+				FMT(loss->source));
 	return true;
 }

@@ -34,7 +34,11 @@ struct series {
 };
 
 struct stage_attempt {
-	int64_t id, start, end, declared_tasks, seen_tasks;
+	int64_t id, start, end, declared_tasks;
+	int64_t seen_tasks, successes; /* by its tallies */
+	int128 tallied_ms, sampled_ms; /* its task time, by its tallies and by its states */
+	int64_t samples;               /* of task metrics, by its states */
+	struct ledger ledger;
 	enum status status;
 	struct str reason;
 };
@@ -63,10 +67,10 @@ struct group {
 	enum status status;
 	bool started;
 	int64_t start, end, wall_ms;
-	int64_t tasks[3], speculative; /* task attempts, by outcome */
-	VEC(struct group *) stages;    /* each once, by id; a stage lists itself */
-	VEC(struct group *) queries;   /* of a stage or a job */
-	VEC(struct series) series;     /* of a stage, executor or host */
+	int64_t tasks[OUTCOMES], speculative; /* task attempts, by outcome */
+	VEC(struct group *) stages;           /* each once, by id; a stage lists itself */
+	VEC(struct group *) queries;          /* of a stage or a job */
+	VEC(struct series) series;            /* of a stage, executor or host */
 	union {
 		struct { /* a stage */
 			VEC(struct stage_attempt) attempts;
@@ -84,7 +88,7 @@ struct group {
 			VEC(struct declaration) declarations;
 			VEC(struct driver_update) driver_updates;
 			int64_t last_revision;
-			const struct group *failed_job; /* the first to fail */
+			VEC(struct group *) jobs;
 		};
 		struct { /* an executor or a host */
 			int128 compared_ms,
@@ -97,8 +101,8 @@ struct group {
 /* An end record. */
 struct log_end {
 	struct str source;
-	int64_t damaged, first_part, last_part, first_task;
-	bool cut, compacted, has_start, has_end;
+	int64_t damaged, repeated, first_part, last_part, first_task;
+	bool cut, compacted, has_start, has_end, doubled, counts_later_kinds;
 };
 
 struct groups {
@@ -120,9 +124,23 @@ struct app {
 	VEC(struct log_end) ends;
 	struct census seen, written; /* evparse's records */
 
-	bool filtered, photon;
+	int64_t format; /* of its oldest piece; 0 if it has none */
+	uint64_t start_signature;
+	bool started_twice; /* with different signatures */
+	struct str where;   /* evparse's filter */
+	struct str lost;    /* what a tool upstream could not read of it */
+
+	bool filtered; /* only its samples count */
+	bool thinned;  /* it has lost records, or its pieces were filtered differently */
+	bool photon;
 	bool pooled;         /* some samples are not per executor */
 	struct str problems; /* why it is partial; empty if it is not */
+};
+
+/* A fault record that is not fatal. */
+struct loss {
+	struct str app, message;
+	struct str source; /* the input, if none of it could be read */
 };
 
 struct model {
@@ -130,7 +148,7 @@ struct model {
 	struct map apps_by_name;
 	VEC(struct app *) apps; /* by name */
 	enum covers covers;
-	struct str lost;    /* what a tool upstream could not read */
+	VEC(struct loss) losses;
 	struct out unknown; /* records of kinds that are not ours */
 };
 

@@ -166,17 +166,35 @@ share_out(struct model *m, struct app *app, const struct series *whole)
 	}
 }
 
-void
+static bool
+no_state_is_repeated(const struct group *stage)
+{
+	for (size_t i = 1; i < stage->states.n; i++) {
+		const struct state *a = stage->states.at[i - 1], *b = stage->states.at[i];
+
+		if (a->metric == b->metric && a->id == b->id && a->attempt == b->attempt &&
+		    stats_are_repeated(&a->stats, &b->stats)) {
+			fault("%.*s: the state of '%.*s' in stage %.*s is given twice, and would be counted double; give each line once",
+			      FMT(stage->app->name), BRIEF(a->metric->m.name), FMT(stage->id));
+			return false;
+		}
+	}
+	return true;
+}
+
+bool
 publish_series(struct model *m, struct app *app)
 {
 	struct arena scratch = {0};
 	struct map owners = find_owners(&scratch, app);
+	bool sound = true;
 
 	EACH (it, app->stages.all) {
 		struct group *stage = *it;
 		size_t distinct = 0;
 
 		SORT(stage->states, by_series);
+		sound = sound && no_state_is_repeated(stage);
 		EACH (s, stage->states)
 			distinct += s == stage->states.at || s[0]->metric != s[-1]->metric ||
 				    s[0]->id != s[-1]->id;
@@ -195,6 +213,7 @@ publish_series(struct model *m, struct app *app)
 		mark_all_zero(stage);
 	}
 	arena_free(&scratch);
+	return sound;
 }
 
 void

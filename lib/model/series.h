@@ -3,10 +3,10 @@
 #define MODEL_SERIES_H
 #include "model/model.h"
 
-/* The steps of making them, in order. The first returns false, after saying why, on a conflict. */
+/* The steps of making them, in order. False, after saying why, if states conflict. */
 bool resolve_types(struct model *m, struct app *app);
 void rank_metrics(struct model *m);
-void publish_series(struct model *m, struct app *app);
+bool publish_series(struct model *m, struct app *app);
 
 /* Gives executors and hosts their series. Only their rows need it. */
 void share_series(struct model *m, struct app *app);

@@ -12,6 +12,8 @@ brackets_note(struct brackets *b, const struct record *rec)
 		b->broken |= rec_int(rec, FAULT_fatal) != 0;
 		return NULL;
 	}
+	if (rec->kind == KIND_SUMMARY && !app.n) /* of an input that could not be read */
+		return NULL;
 	if (!b->last || !str_eq(b->last->app, app)) {
 		void **slot = map_at(&b->arena, &b->by_app, app);
 

@@ -22,7 +22,7 @@ struct brackets {
 	bool broken;
 };
 
-/* Counts a record of a known kind, and returns its application's bracket. */
+/* Counts a record of a known kind, and returns its application's bracket, if it has one. */
 struct bracket *brackets_note(struct brackets *b, const struct record *rec);
 /* These report why not. */
 bool brackets_closed(const struct brackets *b, const struct reader *in);

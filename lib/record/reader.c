@@ -1,5 +1,6 @@
 #include "record/reader.h"
 #include "base/io.h"
+#include "record/sniff.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -30,23 +31,29 @@ reader_open_memory(struct reader *r, struct str text, const char *usage, struct 
 	r->end = r->text.p + r->text.n;
 }
 
+/* One fault record for each application is enough to say that it is partial. */
+static bool
+is_first_loss(struct reader *r)
+{
+	void **seen = map_at(&r->arena, &r->apps_with_losses, r->app);
+	bool first = !*seen;
+
+	*seen = r;
+	return first;
+}
+
 static void PRINTF(3, 0) report(struct reader *r, bool fatal, const char *format, va_list args)
 {
 	struct buf message = {0};
 
 	r->fatal |= fatal;
-	if (!diag_first_few(&r->faults) && !fatal)
-		return;
 	buf_printf(&message, r->line ? "%s:%" PRIu64 ": " : "%s: ", r->name, r->line);
 	buf_vprintf(&message, format, args);
-	fault("%s", buf_cstr(&message));
-	if (r->out) {
-		out_begin(r->out, KIND_FAULT, S(""));
-		out_word(r->out, diag_tool);
-		out_int(r->out, fatal);
-		out_raw(r->out, buf_str(&message));
-		out_end(r->out);
-	}
+	if (diag_first_few(&r->faults) || fatal)
+		fault("%s", buf_cstr(&message));
+	if (r->out && (fatal || !r->line || is_first_loss(r)))
+		out_fault(r->out, r->app, fatal, buf_str(&message),
+			  r->line ? S("") : str_of(r->name));
 	buf_free(&message);
 }
 
@@ -118,10 +125,15 @@ close_file(struct reader *r)
 static void
 not_a_record(struct reader *r, struct str line)
 {
-	bool binary = memchr(line.p, '\0', line.n) || str_starts(line, "\x28\xb5\x2f\xfd") ||
-		      str_starts(line, "\x1f\x8b") || str_starts(line, "LZ4Block");
+	bool binary = memchr(line.p, '\0', line.n) || str_starts(line, "LZ4Block");
+	const char *form, *cure;
 
-	if (str_starts(line, "{") || (binary && !r->records))
+	if (r->line <= 1 && looks_encoded(line, &form, &cure))
+		reader_fatal(
+			r,
+			"this is %s data, and records are plain UTF-8; for a saved state, use: %s | %s; for an event log, evparse is missing",
+			form, cure, diag_tool);
+	else if (str_starts(line, "{") || (binary && !r->records))
 		reader_fatal(r, "this is %s, not records: evparse is missing; use: %s",
 			     binary ? "binary data, perhaps a compressed event log" : "JSON",
 			     r->usage);
@@ -134,31 +146,54 @@ not_a_record(struct reader *r, struct str line)
 			BRIEF(line));
 }
 
-/* What is left at the end of a file has no newline, and so may have lost digits. */
-static void
+/* Whether a line that has lost its newline has lost nothing else that would go unnoticed. */
+static bool
+is_whole_without_newline(struct str line)
+{
+	struct str rest = line;
+	enum kind kind = kind_named(str_take(&rest, '\t'));
+	unsigned fields = 1;
+
+	for (size_t i = 0; i < line.n; i++)
+		fields += line.p[i] == '\t';
+	if (kind != KIND_END && kind != KIND_DONE)
+		return line.p[0] == '#' || str_is_blank(line);
+	return fields == kinds[kind].first_width || fields >= kinds[kind].fields;
+}
+
+/* Returns whether a last line was left. A record without its newline may have lost digits. */
+static bool
 end_file(struct reader *r, ssize_t last_read)
 {
 	struct str rest = buf_str(&r->text);
 
-	if (last_read < 0) {
+	if (last_read < 0)
 		reader_fault(r, "%s", strerror(errno));
-	} else if (rest.n) {
+	close_file(r);
+	if (!last_read && rest.n && r->records && is_whole_without_newline(rest)) {
+		buf_char(&r->text, '\n');
+		r->next = r->text.p;
+		r->end = r->text.p + r->text.n;
+		return true;
+	}
+	if (!last_read && rest.n) {
 		r->line++;
 		if (r->records || (rest.p[0] >= 'a' && rest.p[0] <= 'z') || rest.p[0] == '#')
 			reader_fatal(
 				r,
-				"the last record has no newline: the file is cut, or a tool upstream died");
+				"the last record has no newline: the file is cut, or a tool upstream died; if you know it to be whole, add one");
 		else
 			not_a_record(r, rest);
 	}
 	r->text.n = 0;
-	close_file(r);
+	return false;
 }
 
 /* Reads until there is a whole line. */
 static bool
 refill(struct reader *r)
 {
+	r->app = S("");
 	r->text.n -= (size_t)(r->end - r->text.p);
 	memmove(r->text.p, r->end, r->text.n);
 	r->next = r->end = r->text.p;
@@ -170,10 +205,10 @@ refill(struct reader *r)
 		ssize_t n = read_some(r->fd, fresh, READ_BYTES);
 
 		r->next = r->end = r->text.p;
-		if (n <= 0) {
-			end_file(r, n);
+		if (n <= 0 && end_file(r, n))
+			return true;
+		if (n <= 0)
 			continue;
-		}
 		r->text.n += (size_t)n;
 
 		const char *newline = memrchr(fresh, '\n', (size_t)n);
@@ -219,11 +254,11 @@ format_is_known(struct reader *r, const struct record *rec)
 	int64_t format;
 
 	if (rec->fields <= STATE_format || !parse_int(rec_text(rec, STATE_format), &format) ||
-	    format == RECORD_FORMAT)
+	    (format >= 1 && format <= RECORD_FORMAT))
 		return true;
 	reader_fatal(r,
 		     "this was saved in format %" PRId64
-		     ", and this release reads format %d; upgrade evstat",
+		     ", and this release reads formats 1 to %d; upgrade evstat",
 		     format, RECORD_FORMAT);
 	return false;
 }
@@ -260,7 +295,8 @@ is_record(struct reader *r, struct record *rec)
 {
 	struct str name = rec_text(rec, FIELD_kind);
 
-	if (!rec->line.n)
+	r->app = rec->fields > FIELD_app + 1 ? rec_text(rec, FIELD_app) : S("");
+	if (str_is_blank(rec->line))
 		return false;
 	if (name.p[0] == '#') {
 		pass_comment(r, rec);
@@ -272,13 +308,14 @@ is_record(struct reader *r, struct record *rec)
 		return false;
 	}
 	r->records++;
-	if ((rec->kind == KIND_STATE || rec->kind == KIND_TALLY || rec->kind == KIND_BEGIN) &&
+	if ((rec->kind == KIND_BEGIN ||
+	     (rec->kind != KIND_UNKNOWN && kinds[rec->kind].writer == BY_STAGESTAT)) &&
 	    !format_is_known(r, rec))
 		return false;
 	if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].first_width) {
 		reader_fault(
 			r,
-			"this '%.*s' record has %u of its %u columns; keep records whole until csvfmt",
+			"this '%.*s' record has %u of its %u columns; keep records whole until csvfmt, or if its trailing tabs were trimmed, put them back with: sed 's/$/\\t\\t\\t\\t\\t\\t\\t\\t/' FILE",
 			FMT(name), rec->fields, kinds[rec->kind].first_width);
 		return false;
 	}
@@ -345,5 +382,6 @@ reader_close(struct reader *r)
 	close_file(r);
 	buf_free(&r->text);
 	buf_free(&r->padded);
+	arena_free(&r->arena);
 	return !r->faults;
 }

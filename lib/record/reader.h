@@ -2,6 +2,7 @@
 #ifndef RECORD_READER_H
 #define RECORD_READER_H
 #include "base/diag.h"
+#include "base/map.h"
 #include "record/writer.h"
 
 /* The longest record: a log's longest line, after its invalid bytes have been replaced. */
@@ -22,6 +23,9 @@ struct reader {
 	struct out *out;
 	uint64_t records, faults;
 	bool fatal;
+	struct str app; /* of the current line, if that can be told */
+	struct arena arena;
+	struct map apps_with_losses;
 	const char *usage; /* the pipeline that feeds this tool */
 	uint32_t ends[MOST_FIELDS + 64];
 };

@@ -11,17 +11,21 @@
 #define RECORD_SCHEMA_H
 #include "base/str.h"
 
-/* The version of the saved format. A newer one is refused. */
-enum { RECORD_FORMAT = 1 };
+/*
+ * The version of the saved format. A newer one is refused, so it rises only when an older tool
+ * would misjudge a stream: more columns and kinds alone need no new one.
+ */
+enum { RECORD_FORMAT = 2 };
 
 /* clang-format off */
 #define BEGIN_COLUMNS(X, K) \
-	X(K, format, R) X(K, source, T) X(K, appId, T) X(K, sparkVersion, T) X(K, filter, T)
+	X(K, format, R) X(K, source, T) X(K, appId, T) X(K, sparkVersion, T) X(K, filter, T) \
+	X(K, where, T) X(K, context, T)
 #define END_COLUMNS(X, K) \
 	X(K, source, T) X(K, records, R) X(K, lines, R) X(K, damaged, R) X(K, cut, R) \
 	X(K, firstPart, I) X(K, lastPart, I) X(K, compacted, R) X(K, hasStart, R) X(K, hasEnd, R) \
 	X(K, firstTask, I) X(K, repeated, I) X(K, laterRecords, T) X(K, doubled, I)
-#define FAULT_COLUMNS(X, K) X(K, tool, T) X(K, fatal, R) X(K, message, T)
+#define FAULT_COLUMNS(X, K) X(K, tool, T) X(K, fatal, R) X(K, message, T) X(K, source, T)
 
 #define APPLICATION_COLUMNS(X, K) X(K, status, T) X(K, time, I) X(K, name, T) X(K, exitCode, I)
 #define SETTING_COLUMNS(X, K) X(K, name, T) X(K, value, T) X(K, sqlId, I) X(K, revision, I)
@@ -78,6 +82,9 @@ enum { RECORD_FORMAT = 1 };
 	X(K, format, R) X(K, covers, T) X(K, stageId, R) X(K, attempt, R) X(K, executor, T) \
 	X(K, records, R) X(K, host, T) X(K, outcome, T) X(K, reason, T) X(K, exception, T) \
 	X(K, speculative, R) X(K, duration, N)
+#define LEDGER_COLUMNS(X, K) \
+	X(K, format, R) X(K, covers, T) X(K, stageId, R) X(K, attempt, R) X(K, tasks, R) \
+	X(K, samples, R) X(K, omittedTasks, R) X(K, omittedRecords, R)
 
 #define REPORT_COLUMNS(X, K) X(K, by, T) X(K, selected, R)
 #define DONE_COLUMNS(X, K) X(K, records, R) X(K, laterRecords, T)
@@ -118,6 +125,7 @@ enum { RECORD_FORMAT = 1 };
 	X(K, message, T)
 
 #define LOGFILE_COLUMNS(X, K) X(K, log, R) X(K, part, I) X(K, path, T)
+#define STRAY_COLUMNS(X, K) X(K, path, T) X(K, reason, T)
 
 /*
  * Each kind: its enumerator, its name in field 1, its columns, the tool that first writes it, the
@@ -152,7 +160,9 @@ enum { RECORD_FORMAT = 1 };
 	X(PAIR, "pair", PAIR_COLUMNS, STATDIFF, 1, 8) \
 	X(CONFIG, "config", CONFIG_COLUMNS, STATDIFF, 1, 6) \
 	X(BREACH, "breach", BREACH_COLUMNS, STATDIFF, 1, 8) \
-	X(LOGFILE, "logfile", LOGFILE_COLUMNS, EVPARSE, 1, 5)
+	X(LOGFILE, "logfile", LOGFILE_COLUMNS, EVPARSE, 1, 5) \
+	X(STRAY, "stray", STRAY_COLUMNS, EVPARSE, 2, 4) \
+	X(LEDGER, "ledger", LEDGER_COLUMNS, STAGESTAT, 2, 10)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,
@@ -216,7 +226,7 @@ const char *task_metric_name(unsigned number);
 /* The number of the task metric with this name, or -1. */
 int task_metric_named(struct str name);
 
-enum outcome { OUTCOME_OK, OUTCOME_FAILED, OUTCOME_KILLED };
+enum outcome { OUTCOME_OK, OUTCOME_FAILED, OUTCOME_KILLED, OUTCOMES };
 extern const char *const outcome_names[];
 
 /* -1 for any other word. */

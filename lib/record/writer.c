@@ -1,4 +1,6 @@
 #include "record/writer.h"
+#include "base/diag.h"
+#include "record/secrets.h"
 
 void
 out_flush(struct out *o)
@@ -44,6 +46,15 @@ out_raw(struct out *o, struct str bytes)
 }
 
 void
+out_masked(struct out *o, struct str bytes)
+{
+	size_t start = o->text.n + 1;
+
+	out_raw(o, bytes);
+	mask_secrets(&o->text, start);
+}
+
+void
 out_fields(struct out *o, const struct str *fields, size_t n)
 {
 	enum { SHORT_FIELD = 16 };
@@ -78,6 +89,17 @@ out_end(struct out *o)
 {
 	buf_char(&o->text, '\n');
 	out_added(o, 1);
+}
+
+void
+out_fault(struct out *o, struct str app, bool fatal, struct str message, struct str unread)
+{
+	out_begin(o, KIND_FAULT, app);
+	out_word(o, diag_tool);
+	out_int(o, fatal);
+	out_masked(o, message);
+	out_masked(o, unread);
+	out_end(o);
 }
 
 void

@@ -57,6 +57,9 @@ out_word(struct out *o, const char *word)
 /* Text that is not escaped yet. */
 void out_raw(struct out *o, struct str bytes);
 
+/* The same, for free text: any secret in it is masked. */
+void out_masked(struct out *o, struct str bytes);
+
 static inline void
 out_blank(struct out *o, unsigned columns)
 {
@@ -97,6 +100,9 @@ void out_fields(struct out *o, const struct str *fields, size_t n);
 void out_later_records(struct out *o, const struct census *c);
 
 void out_end(struct out *o);
+
+/* A fault record of this tool. `unread` is the input, if none of it could be read. */
+void out_fault(struct out *o, struct str app, bool fatal, struct str message, struct str unread);
 
 /* Passes a record on unchanged. */
 void out_copy(struct out *o, const struct record *r);

@@ -1,6 +1,7 @@
 #include "rollup/answer.h"
 #include "model/series.h"
 #include "record/brackets.h"
+#include "record/summary.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
 #include <fnmatch.h>
@@ -15,7 +16,8 @@ struct answer {
 	struct pooler pooler;
 	struct arena scratch; /* for one group at a time */
 	struct buf name;
-	bool selects; /* only some rows, and no facts about their groups */
+	bool *matched; /* for each --metric, whether any row has */
+	bool selects;  /* only some rows, and no facts about their groups */
 };
 
 static bool
@@ -28,17 +30,17 @@ static bool
 is_chosen(struct answer *a, const struct metric *m)
 {
 	const struct request *r = a->request;
+	bool chosen = !r->metric_patterns.n;
 
 	if (r->families && !(r->families >> m->family & 1))
 		return false;
-	if (!r->metric_patterns.n)
-		return true;
 	a->name.n = 0;
-	unescape_field(&a->name, m->name);
+	if (!chosen)
+		unescape_field(&a->name, m->name);
 	EACH (pattern, r->metric_patterns)
 		if (!strcmp(*pattern, buf_cstr(&a->name)) || !fnmatch(*pattern, a->name.p, 0))
-			return true;
-	return false;
+			chosen = a->matched[pattern - r->metric_patterns.at] = true;
+	return chosen;
 }
 
 static void
@@ -317,6 +319,9 @@ write_answer(struct answer *a)
 	}
 	if (a->request->sort_field)
 		release_sorted(a, &counts);
+	EACH (loss, m->losses)
+		if (loss->source.n)
+			out_no_summary(a->out, S(""), "unreadable", loss->message, loss->source);
 	buf_add(&a->out->text, buf_str(&m->unknown.text));
 	for (size_t i = 0; i < n; i++)
 		bracket_close(a->out, names[i], written[i]);
@@ -330,11 +335,16 @@ write_report(struct model *m, const struct request *r, struct out *o)
 			   .out = o,
 			   .held.in_memory = true,
 			   .pooler.keep_zero = r->keep_zero,
+			   .matched = NEW_ARRAY(&m->arena, bool, r->metric_patterns.n),
 			   .selects = r->metric_patterns.n || r->families || r->top};
 
 	if (!can_answer(&a))
 		return false;
 	write_answer(&a);
+	EACH (pattern, r->metric_patterns)
+		if (!a.matched[pattern - r->metric_patterns.at])
+			warning("--metric '%s' matches no row; without it, the same --by shows the names that there are",
+				*pattern);
 	out_free(&a.held);
 	pooler_free(&a.pooler);
 	arena_free(&a.scratch);

@@ -45,6 +45,7 @@ struct attempt {
 	VEC(struct scope *) all_scopes;
 	VEC(struct live_state *) states;
 	VEC(struct tally *) tallies;
+	struct ledger ledger;
 };
 
 /* All zeroes is empty. */

@@ -3,9 +3,6 @@
 #include "stagestat/attempts.h"
 #include "stagestat/fast.h"
 
-SAME_FIELD(STAGE_stageId, TASK_stageId);
-SAME_FIELD(STATE_stageId, TALLY_stageId);
-
 struct folding {
 	struct reader *in;
 	struct fold_options options;
@@ -61,8 +58,11 @@ find_place(struct folding *f, const struct record *rec, struct place *p)
 
 	struct attempt *attempt = attempts_get(&f->attempts, rec_text(rec, FIELD_app), stage, id);
 	if (f->options.covers != COVERS_ALL &&
-	    (f->options.covers == COVERS_SUCCEEDED) != (outcome == OUTCOME_OK))
+	    (f->options.covers == COVERS_SUCCEEDED) != (outcome == OUTCOME_OK)) {
+		attempt->ledger.omitted_tasks += rec->kind == KIND_TASK;
+		attempt->ledger.omitted_records++;
 		return false;
+	}
 	p->outcome = (enum outcome)outcome;
 	p->origin.executor = intern(f, executor.n ? executor : S("unknown"));
 	p->scope =
@@ -148,6 +148,8 @@ add_values(struct folding *f, const struct place *p, const struct task_values *v
 	struct scope *s = p->scope;
 	struct arena *arena = &s->attempt->arena;
 
+	s->attempt->ledger.tasks++;
+	s->attempt->ledger.samples += __builtin_popcountll(v->zeros | v->others);
 	scope_pool_task_metrics(&f->attempts, s, v->zeros | v->others);
 	zeros_add(&s->zeros, s->task_pools, arena, v->zeros, p->origin);
 	for (uint64_t left = v->others; left; left &= left - 1)
@@ -229,13 +231,14 @@ fold_sample(struct folding *f, const struct record *rec)
 static void
 fold_total(struct folding *f, const struct record *rec)
 {
+	struct attempt *attempt = attempt_of(f, rec, TOTAL_stageId);
 	int64_t value;
 
+	attempt->ledger.omitted_records += f->options.covers != COVERS_ALL;
 	if (f->options.covers != COVERS_ALL || !covers_agree(&f->saved, COVERS_ALL))
 		return;
 
-	struct live_state *state =
-		state_for(f, attempt_scope(attempt_of(f, rec, TOTAL_stageId), f->no_text), rec);
+	struct live_state *state = state_for(f, attempt_scope(attempt, f->no_text), rec);
 	if (state && field_int(rec_text(rec, TOTAL_value), &value))
 		state_complete(&state->saved, value);
 }
@@ -257,6 +260,13 @@ merge_state(struct folding *f, const struct record *rec)
 
 	struct live_state *state = scope_state(&f->attempts, attempt_scope(attempt, from.executor),
 					       from.metric, from.id);
+	if (stats_are_repeated(&state->pool.stats, &from.stats)) {
+		reader_fatal(
+			f->in,
+			"the state of '%.*s' in stage %.*s is given twice, and would be counted double; give each line once",
+			BRIEF(from.metric->m.name), FMT(rec_text(rec, STATE_stageId)));
+		return;
+	}
 	pool_merge(&state->pool, &attempt->arena, &from.stats);
 	state->records += from.records;
 	if (from.has_completion)
@@ -277,6 +287,12 @@ merge_tally(struct folding *f, const struct record *rec)
 }
 
 static void
+merge_ledger(struct folding *f, const struct record *rec)
+{
+	ledger_read(&f->saved, rec, &attempt_of(f, rec, LEDGER_stageId)->ledger);
+}
+
+static void
 pass_stage(struct folding *f, const struct record *rec)
 {
 	out_copy(f->in->out, rec);
@@ -290,10 +306,9 @@ static void
 fold_record(struct folding *f, const struct record *rec)
 {
 	static void (*const takers[KIND_UNKNOWN + 1])(struct folding *, const struct record *) = {
-		[KIND_SAMPLE] = fold_sample,
-		[KIND_TOTAL] = fold_total,
-		[KIND_STATE] = merge_state,
-		[KIND_TALLY] = merge_tally,
+		[KIND_SAMPLE] = fold_sample,  [KIND_TOTAL] = fold_total,
+		[KIND_STATE] = merge_state,   [KIND_TALLY] = merge_tally,
+		[KIND_LEDGER] = merge_ledger,
 	};
 	enum kind kind = rec->kind;
 

@@ -101,6 +101,34 @@ gate_resolve(struct gate *g, const struct catalog *catalog, const struct compari
 	}
 }
 
+#define ALLOW "; --allow-partial judges what there is"
+
+static bool
+is_whole(const struct app *app, const char *side)
+{
+	if (app->problems.n)
+		fault("%.*s, the run %s: a partial log cannot be judged" ALLOW, FMT(app->name),
+		      side);
+	else if (app->thinned)
+		fault("%.*s, the run %s: some of its records are lost or filtered out, so it cannot be judged; filter with evparse --where or stagestat --tasks, alike on both sides" ALLOW,
+		      FMT(app->name), side);
+	return !app->problems.n && !app->thinned;
+}
+
+bool
+gate_can_judge(const struct app *before, const struct app *after)
+{
+	if (is_whole(before, "before") + is_whole(after, "after") < SIDES)
+		return false;
+	/* Format 1 does not say what its filter was. */
+	if (str_eq(before->where, after->where) ||
+	    (before->where.n && after->where.n && MIN(before->format, after->format) == 1))
+		return true;
+	fault("the runs were filtered differently, with --where '%.*s' and '%.*s', so they cannot be judged" ALLOW,
+	      BRIEF(before->where), BRIEF(after->where));
+	return false;
+}
+
 /* 0 for a metric that the run never reported. */
 static int128
 value_of(const struct rule *r, const struct pair *p, enum side side)

@@ -26,6 +26,8 @@ struct gate {
 void gate_add_rule(struct gate *g, const char *text);
 void gate_resolve(struct gate *g, const struct catalog *catalog, const struct comparison *c);
 
+/* Whether both runs are whole, or filtered alike. Says why not. */
+bool gate_can_judge(const struct app *before, const struct app *after);
 /* Writes a breach record, and a message, for each failure; returns whether there was none. */
 bool gate_passes(struct gate *g, const struct comparison *c, struct out *o);
 

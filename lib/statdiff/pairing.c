@@ -1,4 +1,5 @@
 #include "statdiff/pairing.h"
+#include "base/uuid.h"
 
 struct group_list {
 	const struct group **at;
@@ -6,7 +7,7 @@ struct group_list {
 };
 
 /* The groups that share a key, on each side, in order. */
-struct namesakes {
+struct alike {
 	struct group_list sides[SIDES];
 };
 
@@ -53,7 +54,7 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, key
 {
 	struct arena arena = {0};
 	struct map by_key = {0};
-	VEC(struct namesakes *) all = {0};
+	VEC(struct alike *) all = {0};
 
 	for (enum side side = BEFORE; side < SIDES; side++) {
 		EACH (g, sides[side]) {
@@ -62,10 +63,10 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, key
 
 			void **slot = map_at(&arena, &by_key, key_of(&arena, *g));
 			if (!*slot) {
-				*slot = NEW(&arena, struct namesakes);
+				*slot = NEW(&arena, struct alike);
 				PUSH(&arena, all, *slot);
 			}
-			PUSH(&arena, ((struct namesakes *)*slot)->sides[side], *g);
+			PUSH(&arena, ((struct alike *)*slot)->sides[side], *g);
 		}
 	}
 	EACH (it, all) {
@@ -84,6 +85,23 @@ name_key(struct arena *a, const struct group *g)
 {
 	(void)a;
 	return g->name;
+}
+
+/* A streaming batch's description holds a UUID that is new in each run, as Spark Connect's does. */
+static struct str
+lasting_name_key(struct arena *a, const struct group *g)
+{
+	return without_uuids(a, g->name);
+}
+
+/* A stream that restarts from its checkpoint keeps its id, and goes on to later batch numbers. */
+static struct str
+stream_key(struct arena *a, const struct group *g)
+{
+	const char *run = g->name.n ? memmem(g->name.p, g->name.n, "runId = ", 8) : NULL;
+
+	(void)a;
+	return run ? str_span(g->name.p, run) : g->name;
 }
 
 /* The plan nodes that a stage ran, whatever their order; with `numbered`, their ids too. */
@@ -109,15 +127,16 @@ nodes_key(struct arena *a, const struct group *g)
 {
 	uint64_t hash = operators_hash(a, g, true);
 
-	return arena_printf(a, "%llx %.*s", (unsigned long long)hash, (int)(hash ? 0 : g->name.n),
-			    g->name.n ? g->name.p : "");
+	return hash ? arena_printf(a, "%llx", (unsigned long long)hash) : lasting_name_key(a, g);
 }
 
 static struct str
 operators_key(struct arena *a, const struct group *g)
 {
+	struct str name = lasting_name_key(a, g);
+
 	return arena_printf(a, "%llx %.*s", (unsigned long long)operators_hash(a, g, false),
-			    FMT(g->name));
+			    FMT(name));
 }
 
 /* What a stage reads and writes is the same on a CPU and a GPU, where no operator is. */
@@ -162,7 +181,7 @@ match_stages(struct matcher *m, const struct pair *owners, bool outside_queries)
 	match(m, &m->c->stages, sides, operators_key, true);
 	if (!outside_queries)
 		match(m, &m->c->stages, sides, role_key, true);
-	match(m, &m->c->stages, sides, name_key, !outside_queries);
+	match(m, &m->c->stages, sides, lasting_name_key, !outside_queries);
 }
 
 static int128
@@ -218,11 +237,13 @@ compare_runs(struct comparison *c, const struct app *before, const struct app *a
 	*c = (struct comparison){.app.groups = {&before->whole, &after->whole}};
 	if (!metrics_agree(&c->arena, &both, before) || !metrics_agree(&c->arena, &both, after))
 		return false;
-	match(&m, &c->queries,
-	      (struct group_list[]){
-		      list_of(&c->arena, before->queries.all.at, before->queries.all.n, false),
-		      list_of(&c->arena, after->queries.all.at, after->queries.all.n, false)},
-	      name_key, false);
+
+	struct group_list queries[] = {
+		list_of(&c->arena, before->queries.all.at, before->queries.all.n, false),
+		list_of(&c->arena, after->queries.all.at, after->queries.all.n, false)};
+	match(&m, &c->queries, queries, name_key, false);
+	match(&m, &c->queries, queries, lasting_name_key, false);
+	match(&m, &c->queries, queries, stream_key, false);
 	EACH (query, c->queries)
 		match_stages(&m, query, false);
 	match_stages(&m, &c->app, true);

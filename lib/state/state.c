@@ -171,11 +171,31 @@ tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 	return false;
 }
 
+bool
+ledger_read(struct state_reader *r, const struct record *rec, struct ledger *l)
+{
+	int64_t *counts[] = {&l->tasks, &l->samples, &l->omitted_tasks, &l->omitted_records};
+	int covers = str_index(rec_text(rec, LEDGER_covers), covers_names);
+	bool sound = covers >= 0;
+
+	for (unsigned i = 0; i < COUNT(counts); i++) {
+		int64_t count = rec_int(rec, LEDGER_tasks + i);
+
+		sound = sound && count >= 0 && count_fits(r, count);
+		*counts[i] += sound ? count : 0;
+	}
+	if (!sound)
+		reader_fault(
+			r->in,
+			"damaged ledger: its covers or a count is impossible; make it again from the log");
+	return sound && covers_agree(r, (enum covers)covers);
+}
+
 static void
 write_head(struct out *o, enum kind kind, struct str app, enum covers covers, int64_t stage)
 {
 	out_begin(o, kind, app);
-	out_int(o, RECORD_FORMAT);
+	out_int(o, kinds[kind].since);
 	out_word(o, covers_names[covers]);
 	out_fixed(o, stage, 0);
 }
@@ -258,5 +278,20 @@ tally_write(struct out *o, struct str app, enum covers covers, int64_t stage, co
 	out_text(o, *t->exception);
 	out_int(o, t->speculative);
 	out_fixed(o, t->duration_ms, 0);
+	out_end(o);
+}
+
+void
+ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
+	     const struct ledger *l)
+{
+	if (!l->tasks && !l->omitted_records)
+		return;
+	write_head(o, KIND_LEDGER, app, covers, stage);
+	out_fixed(o, attempt, 0);
+	out_int(o, l->tasks);
+	out_int(o, l->samples);
+	out_int(o, l->omitted_tasks);
+	out_int(o, l->omitted_records);
 	out_end(o);
 }

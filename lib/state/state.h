@@ -1,4 +1,4 @@
-/* state.h - the saved form: state and tally records, to and from memory, exactly. */
+/* state.h - the saved form: the records of stagestat, to and from memory, exactly. */
 #ifndef STATE_STATE_H
 #define STATE_STATE_H
 #include "record/reader.h"
@@ -29,6 +29,12 @@ struct tally {
 	bool speculative;
 };
 
+/* What stagestat took from a stage attempt, so that a state line lost or repeated is noticed. */
+struct ledger {
+	int64_t tasks, samples;                 /* the samples of task metrics */
+	int64_t omitted_tasks, omitted_records; /* that --tasks left out */
+};
+
 /* What reading the saved form needs to remember. All zeroes but the first two to start. */
 struct state_reader {
 	struct reader *in;
@@ -50,6 +56,8 @@ state_intern(struct state_reader *r, struct str text)
 bool state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
 		struct state *s);
 bool tally_read(struct state_reader *r, const struct record *rec, struct tally *t);
+/* Adds the record to `l`. */
+bool ledger_read(struct state_reader *r, const struct record *rec, struct ledger *l);
 /* Refuses to mix states that cover different tasks. */
 bool covers_agree(struct state_reader *r, enum covers covers);
 
@@ -57,6 +65,17 @@ void state_write(struct out *o, struct str app, enum covers covers, int64_t stag
 		 const struct state *s);
 void tally_write(struct out *o, struct str app, enum covers covers, int64_t stage,
 		 const struct tally *t);
+
+void ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
+		  const struct ledger *l);
+
+/* A task gives a metric one sample, so two states of it that have the same largest are one. */
+static inline bool
+stats_are_repeated(const struct stats *a, const struct stats *b)
+{
+	return a->w.count && b->w.count && a->largest.task != NO_TASK &&
+	       a->largest.task == b->largest.task;
+}
 
 static inline void
 state_complete(struct state *s, int64_t value)

@@ -148,7 +148,7 @@ find_overheads(struct page *p, const struct item *app)
 		{"Fetch", "waiting for shuffle blocks", {"sr_fetchWaitTime", ""}, OVERHEAD_SHARE},
 		{"GPU spill",
 		 "spilling from the GPU",
-		 {"gpuSpillToHostTime", "gpuSpillToDiskTime"},
+		 {"gpuSpillToHostTime", "gpuSpillBlockTime"},
 		 WEIGHTY},
 		{"Lost work",
 		 "failed and killed attempts",
@@ -173,7 +173,8 @@ static double
 spilled(const struct item *it, const struct item *app)
 {
 	(void)app;
-	return item_sum(it, "diskBytesSpilled") + item_sum(it, "gpuSpillToDiskBytes");
+	/* The plugin adds its own to Spark's. */
+	return MAX(item_sum(it, "diskBytesSpilled"), item_sum(it, "gpuSpillToDiskBytes"));
 }
 
 static void

@@ -110,7 +110,9 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 		struct bracket *b =
 			rec.kind == KIND_UNKNOWN ? NULL : brackets_note(&brackets, &rec);
 
-		if (b && kinds[rec.kind].writer < BY_ROLLUP)
+		if (!b && rec.kind == KIND_SUMMARY)
+			PUSH(&s->arena, s->unread, rec_keep(&s->arena, &rec));
+		else if (b && kinds[rec.kind].writer < BY_ROLLUP)
 			reader_misplaced(in, &rec, BY_ROLLUP);
 		else if (b)
 			add(&s->arena,

@@ -33,6 +33,7 @@ struct subject {
 struct subjects {
 	struct arena arena;
 	VEC(struct subject *) all;
+	struct records unread; /* the summaries of inputs that could not be read */
 };
 
 /* Reads `in` to its end. False, after saying why, unless it held whole reports. */

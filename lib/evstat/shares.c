@@ -1,0 +1,185 @@
+#include "evstat/shares.h"
+#include "base/io.h"
+#include "record/reader.h"
+#include "record/summary.h"
+#include <errno.h>
+#include <stdio.h>
+
+/* The dealing of one file. */
+struct dealing {
+	struct shares *shares;
+	size_t log;
+	struct map by_app;
+	VEC(struct share *) made;
+	bool has_others; /* records that belong to no share */
+};
+
+static struct share *
+share_for(struct dealing *d, struct str app)
+{
+	struct shares *all = d->shares;
+	void **slot = map_at(all->arena, &d->by_app, app);
+
+	if (!*slot) {
+		struct share *s = *slot = NEW(all->arena, struct share);
+
+		s->logged_as = arena_str(all->arena, app);
+		s->path = arena_printf(all->arena, "%s/state-%zu", all->folder, all->all.n).p;
+		s->log = d->log;
+		PUSH(all->arena, all->all, s);
+		PUSH(all->arena, d->made, s);
+	}
+	return *slot;
+}
+
+static int64_t
+count_in(const struct record *end, unsigned field)
+{
+	return MIN(MAX(rec_int(end, field), 0), INT32_MAX);
+}
+
+static void
+note(struct share *s, const struct record *rec)
+{
+	if (rec->kind == KIND_BEGIN) {
+		s->signature.context = MAX(s->signature.context,
+					   signature_of_context(rec_text(rec, BEGIN_context)));
+	} else if (rec->kind == KIND_APPLICATION &&
+		   str_is(rec_text(rec, APPLICATION_status), "started")) {
+		s->signature.start = signature_of_start(rec_int(rec, APPLICATION_time),
+							rec_text(rec, APPLICATION_name));
+	} else if (rec->kind == KIND_END) {
+		int64_t damaged = count_in(rec, END_damaged) + count_in(rec, END_repeated) +
+				  count_in(rec, END_doubled);
+
+		s->sound_lines += count_in(rec, END_lines) - damaged - count_in(rec, END_cut);
+		s->damaged += damaged;
+		s->cut |= count_in(rec, END_cut) || count_in(rec, END_compacted);
+		s->ended |= count_in(rec, END_hasEnd) > 0;
+	}
+}
+
+static bool
+is_of_no_application(const struct record *rec)
+{
+	return rec->kind == KIND_STRAY ||
+	       (rec->kind == KIND_FAULT && rec_text(rec, FAULT_source).n);
+}
+
+static void
+survey(struct dealing *d, char *const *paths)
+{
+	struct shares *all = d->shares;
+	struct share *s = NULL;
+	struct reader in;
+	struct record rec;
+
+	reader_open(&in, paths, "", NULL);
+	while (reader_next(&in, &rec)) {
+		d->has_others |= is_of_no_application(&rec);
+		if (rec.kind == KIND_STRAY && !all->strays++)
+			all->first_stray = arena_str(all->arena, rec_text(&rec, STRAY_path));
+		if (rec.kind == KIND_FAULT && is_of_no_application(&rec))
+			out_no_summary(&all->unread, S(""), "unreadable",
+				       rec_text(&rec, FAULT_message), rec_text(&rec, FAULT_source));
+		if (rec.kind == KIND_STRAY || rec.kind == KIND_FAULT)
+			continue;
+		if (!s || !str_eq(s->logged_as, rec_text(&rec, FIELD_app)))
+			s = share_for(d, rec_text(&rec, FIELD_app));
+		note(s, &rec);
+	}
+	reader_close(&in);
+}
+
+static bool
+flush_to(const char *path, struct out *pending)
+{
+	bool written = append_file(path, buf_str(&pending->text));
+
+	if (!written)
+		fault("%s: cannot write: %s", path, strerror(errno));
+	pending->text.n = 0;
+	return written;
+}
+
+static void
+copy_as(struct out *o, const struct share *s, const struct record *rec)
+{
+	out_expect(o, rec->kind);
+	buf_add(&o->text, rec_text(rec, FIELD_kind));
+	out_text(o, s->app);
+	buf_add(&o->text, str_from(rec->line, rec->ends[FIELD_app]));
+	out_end(o);
+}
+
+static bool
+split(struct dealing *d, char *const *paths)
+{
+	struct out *outs = NEW_ARRAY(d->shares->arena, struct out, d->made.n);
+	struct map out_of = {0};
+	struct reader in;
+	struct record rec;
+	bool written = true;
+
+	for (size_t i = 0; i < d->made.n; i++) {
+		outs[i].in_memory = true;
+		*map_at(d->shares->arena, &out_of, d->made.at[i]->logged_as) = &outs[i];
+	}
+	reader_open(&in, paths, "", NULL);
+	while (written && reader_next(&in, &rec)) {
+		const struct out *own = map_get(&out_of, rec_text(&rec, FIELD_app));
+
+		/* A lost record whose application is not known may have been any one's. */
+		for (size_t i = own ? (size_t)(own - outs) : 0, end = own ? i + 1 : d->made.n;
+		     i < end && !is_of_no_application(&rec); i++) {
+			copy_as(&outs[i], d->made.at[i], &rec);
+			if (outs[i].text.n >= OUT_FLUSH_BYTES)
+				written = flush_to(d->made.at[i]->path, &outs[i]);
+		}
+	}
+	reader_close(&in);
+	for (size_t i = 0; i < d->made.n; i++) {
+		written = written && flush_to(d->made.at[i]->path, &outs[i]);
+		out_free(&outs[i]);
+	}
+	return written;
+}
+
+bool
+shares_deal(struct shares *s, const char *path, size_t log, bool *accounted)
+{
+	char *paths[] = {(char *)path, NULL};
+	struct dealing d = {.shares = s, .log = log};
+
+	s->unread.in_memory = true;
+	survey(&d, paths);
+	*accounted = d.made.n || d.has_others;
+	EACH (it, d.made) {
+		(*it)->app = namesakes_name(&s->namesakes, (*it)->logged_as, (*it)->signature);
+		(*it)->alone =
+			d.made.n == 1 && !d.has_others && str_eq((*it)->app, (*it)->logged_as);
+	}
+	if (d.made.n == 1 && d.made.at[0]->alone) {
+		d.made.at[0]->path = path;
+		return true;
+	}
+
+	bool written = split(&d, paths);
+	remove(path);
+	return written;
+}
+
+static bool
+is_whole(const struct share *s)
+{
+	return s->signature.start && s->ended && !s->damaged && !s->cut;
+}
+
+bool
+share_is_better(const struct share *a, const struct share *b)
+{
+	if (is_whole(a) != is_whole(b))
+		return is_whole(a);
+	return a->sound_lines != b->sound_lines ? a->sound_lines > b->sound_lines
+						: a->damaged < b->damaged;
+}

@@ -1,0 +1,10 @@
+/* summary.h - the summary record of a log that has no report. */
+#ifndef RECORD_SUMMARY_H
+#define RECORD_SUMMARY_H
+#include "record/writer.h"
+
+/* `app`, `problem` and `source` are escaped. */
+void out_no_summary(struct out *o, struct str app, const char *status, struct str problem,
+		    struct str source);
+
+#endif
