@@ -98,3 +98,60 @@ planned() {
 	ends 0 "evstat diff --fail-over duration=1% --allow-partial '$HARD' partial" "no ApplicationEnd"
 	ends 1 "evstat diff --fail-over duration=1% --allow-partial '$HARD' missing" "missing: No such file"
 }
+
+@test "a side that has lost records, or is filtered unlike the other, cannot be judged" {
+	{ query 0 q 1000 && query 1 r 1000; } | log_with >log
+	some='.["Task Info"]["Task ID"] > 0'
+	states log >whole
+	evparse log | awk '!/^task/ || ++n % 3' | accumnorm | tee samples | stagestat >thinned
+	states --where "$some" log >where
+	states --where true log >otherwise
+	evparse log | accumnorm | stagestat --tasks succeeded >succeeded
+	stagestat --tasks succeeded samples >succeeded-thinned
+	for sides in "whole thinned" "thinned whole" "thinned thinned" "succeeded succeeded-thinned"; do
+		ends 1 "statdiff --fail-over duration=10% $sides" "records are lost"
+		try "statdiff --allow-partial --fail-over duration=90% $sides"
+		equal "$status" 0
+	done
+	for sides in "whole where" "where whole" "where otherwise"; do ends 1 "statdiff --fail-over duration=10% $sides" "filtered differently"; done
+	for sides in "where where" "succeeded succeeded"; do
+		ends 0 "statdiff --fail-over duration=0% $sides"
+		ends 3 "statdiff --fail-over duration=1ms $sides" "past the limit"
+	done
+}
+
+@test "the verdict comes through though SIGCHLD is ignored" {
+	ends 3 "timeout 60 env --ignore-signal=CHLD evstat diff --fail-over duration=1 '$HARD' '$HARD'" "past the limit"
+	ends 0 "timeout 60 env --ignore-signal=CHLD evstat report -o out '$HARD'"
+}
+
+@test "streaming batches and Spark Connect's queries pair, whatever their UUIDs" {
+	run() {
+		query 0 "id = $1-2222-3333-4444-555555555555 runId = $2-7777-8888-9999-000000000000 batch = $3" 100
+		query 1 "id = $1-2222-3333-4444-555555555555 runId = $2-7777-8888-9999-000000000000 batch = $(($3 + 1))" 200
+		query 2 "Spark Connect - session_id: $2-7777-8888-9999-000000000000 operation_id: $2-77..." 300
+	}
+	run 11111111 aaaaaaaa 0 | save first
+	run 22222222 bbbbbbbb 0 | save afresh
+	run 11111111 cccccccc 50 | save resumed
+	for after in afresh resumed; do
+		ends 0 "statdiff --by sql --fail-over wallTime=0% first $after | cells level,beforeId,afterId --kind pair | grep ^sql | xargs"
+		equal "$output" "sql,0,0 sql,1,1 sql,2,2"
+	done
+}
+
+# job ID END [FAILURE]: a job of query 0
+job() {
+	echo '{"Event":"SparkListenerJobStart","Job ID":'"$1"',"Properties":{"spark.sql.execution.id":"0"}}'
+	echo '{"Event":"SparkListenerJobEnd","Job ID":'"$1"',"Completion Time":'"$2"',"Job Result":{'"${3:+\"Result\":\"JobFailed\",\"Exception\":{\"Message\":\"$3\"\}}"'}}'
+}
+
+@test "where Spark does not say how a query ended, a job that it went on without does not fail it" {
+	silent() { query 0 q 100 | sed 's/,"errorMessage":""//'; }
+	silent | save before
+	{ silent && job 5 50 "Job 5 cancelled " && job 6 90; } | save went-on
+	{ silent && job 5 40 && job 6 50 "Job 6 cancelled because SparkContext was shut down"; } | save cancelled
+	{ silent && job 5 50 "Job aborted due to stage failure" && job 6 90; } | save aborted
+	ends 0 "statdiff --fail-over wallTime=0% before went-on"
+	for after in cancelled aborted; do ends 3 "statdiff --fail-over wallTime=0% before $after" "newly fails"; done
+}

@@ -10,7 +10,8 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 		for option in "${options[@]}"; do
 			grep -q -- "-${option#--}" "$ROOT/man/$tool.1" || equal "$tool.1 lacks $option" ""
 		done
-		[[ $($tool --version) == "$tool (evstat) "[0-9]* ]]
+		got=$($tool --version)
+		[[ $got == "$tool (evstat) "[0-9]* ]]
 		ends 2 "$tool --nonsense" "$tool: unknown option --nonsense"
 	done
 }
@@ -32,41 +33,69 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 
 @test "--explain prints a pipeline that does what evstat does" {
 	cp "$SIM" "it's a log"
-	equal "$(evstat --explain --tasks failed log)" "evparse log | accumnorm | stagestat --tasks failed | rollup --by all | statview"
-	equal "$(bash -c "$(evstat --explain "it's a log")")" "$(evstat "it's a log")"
-	equal "$(bash -c "$(evstat --explain diff "it's a log" "$DATA/state-1.tsv")")" "$(evstat diff "it's a log" "$HARD")"
-	bash -c "$(evstat --explain report -o out "$HARD")"
-	same_tables "$DATA/hard-cases/expected" out
+	got=$(evstat --explain --tasks failed log)
+	equal "$got" "evparse log | accumnorm | stagestat --tasks failed | rollup --by all | statview"
+	evstat "it's a log" >direct
+	evstat --explain "it's a log" | bash -eo pipefail | cmp - direct
+	evstat diff "it's a log" "$HARD" >direct
+	evstat --explain diff "it's a log" "$HARD" | bash -eo pipefail | cmp - direct
+}
+
+@test "report --explain prints a script that writes what report does, where it does" {
+	evstat report -o direct "$HARD" "$SIM" "$ROLLING"
+	evstat --explain report -o "the out" "$HARD" "$SIM" "$ROLLING" >script
+	[ ! -e "the out" ]
+	mkdir elsewhere && cd elsewhere && bash -eo pipefail ../script
+	got=$(ls -A)
+	equal "$got" "the out"
+	diff -r ../direct "the out"
 }
 
 @test "evstat finds its own tools, whatever is on PATH" {
 	mkdir other && printf '#!/bin/sh\nexit 9\n' >other/rollup && chmod +x other/rollup
 	ln -s "$BIN/evstat" other/evstat
-	contains "$(PATH=$PWD/other evstat "$HARD")" "Log        complete"
-	contains "$(PATH=$PWD/other evstat rollup --version)" "rollup (evstat)"
+	got=$(PATH=$PWD/other evstat "$HARD")
+	contains "$got" "Log        complete"
+	got=$(PATH=$PWD/other evstat rollup --version)
+	contains "$got" "rollup (evstat)"
 }
 
 @test "report gives each application its files, and a bad log costs only itself" {
 	mkdir logs
 	cp -r "$HARD" "$SIM" "$ROLLING" "$DATA/spark41-sql-default/download.zip" logs
-	echo junk >logs/junk
+	echo junk >logs/app-1-junk
 	head -n 20 "$HARD" >logs/a-short-copy
-	ends 1 "evstat report -j 3 -o out logs nowhere" "logs/junk: not an event log" "nowhere: No such file" "logs/a-short-copy: the same application"
-	equal "$(cut -d, -f1,4 out/applications.csv | sort | xargs)" \
+	ends 1 "evstat report -j 3 -o out logs nowhere" "logs/app-1-junk: not an event log" "nowhere: No such file" "logs/a-short-copy: the same application"
+	got=$(cut -d, -f1,4 out/applications.csv | sort | xargs)
+	equal "$got" \
 		",unreadable ,unreadable app,status app-constructed-1,complete app-constructed-1,duplicate local-1798198596193,complete local-1798198626018,complete local-1798198636838,complete"
 	helper tables "$DATA/hard-cases/expected" out/app-constructed-1
 	helper tables "$DATA/spark35-rolling/expected" out/local-1798198636838
-	contains "$(grep ^app-constructed-1,app out/applications.csv)" ",33,1,0,16456,"
+	got=$(helper column out/applications.csv app,status,numTasks,failedTasks,killedTasks,taskTime)
+	contains "$got" app-constructed-1,complete,33,1,0,16456
 	tables again <out/local-1798198626018/state.tsv
 	same_tables "$DATA/spark35-rapids-sim/expected" again
 	grep -q '^<!DOCTYPE html>' out/local-1798198596193/report.html
-	equal "$(find out -name '.*')" ""
+	got=$(find out -name '.*')
+	equal "$got" ""
 }
 
 @test "a bad catalog stops a report before it writes anything" {
 	echo 'metrics: 3' >bad.yaml
 	ends 2 "evstat report --catalog bad.yaml -o out '$HARD' '$SIM'" bad.yaml:1
-	equal "$(ls -A out)" ""
+	got=$(ls -A out)
+	equal "$got" ""
+	states "$HARD" >state
+	ends 2 "evstat --catalog bad.yaml state" bad.yaml:1
+	ends 2 "evstat --catalog missing.yaml state" "No such file"
+}
+
+@test "--explain spells a name's control characters, and the name still works" {
+	cp "$HARD" $'a\e[2J\'b\n'
+	evstat --explain $'a\e[2J\'b\n' >script
+	lacks "$(cat script)" $'\e'
+	got=$(bash -eo pipefail script)
+	contains "$got" complete
 }
 
 @test "the examples of the README and of every page run as shown" {
@@ -75,12 +104,12 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 	for document in "$ROOT/README.md" "$ROOT"/man/*; do helper examples "$document"; done
 }
 
-@test "the records page lists every kind with its columns" {
-	page=$(tr '\n' ' ' <"$ROOT/man/evstat-records.5")
+@test "the records page numbers every kind's fields" {
 	evparse "$SIM" | tee raw | accumnorm | tee samples | stagestat | tee state | rollup --by all >rows
-	states "$FAILURES" >other
-	statdiff --fail-over wallTime=1 state other >changes 2>/dev/null || [ $? = 3 ]
-	while read -r -a header; do
-		contains "$page" ".It Sy ${header[0]#\#} " "${header[@]:2}"
-	done < <(grep -h '^#' raw samples state rows changes | sort -u)
+	sed 's/"spark.task.maxFailures":"[0-9]*"/"spark.task.maxFailures":"9"/' <(zstd -dc "$FAILURES") | states >other
+	ends 3 "statdiff --fail-over wallTime=1 state other >changes" "past the limit"
+	evparse --list "$SIM" >listed
+	evparse --skip-strays "$ROOT/README.md" >>listed
+	ends 1 "accumnorm missing >lost" missing
+	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost
 }

@@ -16,7 +16,7 @@ load common
 }
 
 @test "null is no sample, and a result past 2^53 is refused" {
-	ends 0 "states --define x=null '$HARD' | rollup --metric x | cells sum"
+	ends 0 "states --define x=null '$HARD' | rollup --metric x | cells sum" "--metric 'x' matches no row"
 	equal "$output" ""
 	ends 0 "evparse --define x=9007199254740991 '$HARD' | grep -c 'x..9007199254740991$'"
 	ends 1 "evparse --define x=9007199254740993 '$HARD'" "log:6: --define x" "past 2^53" "33 tasks"
@@ -30,4 +30,18 @@ load common
 	ends 2 "evparse --define duration=1 '$HARD'" "another name"
 	ends 1 "evparse --where '.Event + 1' '$HARD'" "log:6: --where: jq:"
 	ends 1 "evparse --define 'x=1,2' '$HARD'" "several results"
+}
+
+@test "a definition may not take the name of one of the log's accumulables" {
+	ends 2 "evparse --define gpuTime=1 '$HARD'" "log:6:" "has an accumulable named 'gpuTime'"
+	ends 2 "evparse --define 'rows seen=null' '$HARD'" "named 'rows seen'"
+	ends 2 "evparse --define failedDuration=1 '$HARD'" "another name"
+}
+
+@test "jq's side channels do not crash it" {
+	ends 0 "task 1 5 | evparse --where '.\"Stage ID\" | debug' | grep -c ^task" "debug: 0"
+	for builtin in stderr input_filename input_line_number input inputs halt halt_error '$__loc__' env; do
+		try "task 1 5 | evparse --where '$builtin'"
+		((status <= 1))
+	done
 }

@@ -42,7 +42,9 @@ load common
 
 @test "dropped events are counted" {
 	sed -e 7,8d -e '/"Job ID":1,"Sub/d' "$HARD" >log
-	ends 0 "report out log" "declare 33 task ends, 31 were seen, and 12 tasks belong to no job"
+	ends 0 "report out log" "declare 33 task ends, and 31 were seen; 12 tasks belong to no job"
+	sed '/"Job ID":1,"Sub/d' "$HARD" >log
+	ends 0 "report out log" "partial: 12 tasks belong to no job"
 }
 
 @test "a whole log with failed and cancelled stages gets no warning" {

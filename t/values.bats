@@ -65,7 +65,11 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 }
 
 @test "an unset plan metric and Spark's own lists are passed over quietly" {
-	ends 0 "stored time -1 ',\"Metadata\":\"sql\"'"
+	for value in -1 -1234567; do
+		ends 0 "stored time $value ',\"Metadata\":\"sql\"'"
+		equal "$output" ""
+	done
+	ends 0 "stored 'Collected metrics' '[empty row]'"
 	equal "$output" ""
 	ends 0 "task 1 5 '{\"ID\":1,\"Name\":\"internal.metrics.updatedBlockStatuses\",\"Update\":[{\"a\":1}]}' | evparse | accumnorm"
 }
@@ -91,9 +95,9 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 	equal "$got" ,2885
 }
 
-@test "the catalog declares the plugin's 31 metrics" {
+@test "the catalog declares the plugin's 31 metrics, and the two that it has dropped" {
 	got=$(accumnorm --list | awk -F'\t' '$5 == "gpu" || $5 == "perfio"' | wc -l)
-	equal "$got" 31
+	equal "$got" 33
 }
 
 @test "--explain shows the rule and what is stored" {
@@ -135,4 +139,12 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 	ends 1 "stagestat state | rollup" "stagestat: state:" "disagree on its"
 	{ accumnorm xaa | stagestat && accumnorm xab | stagestat --tasks succeeded; } >state
 	ends 1 "rollup state" "'succeeded'" "'all'"
+}
+
+@test "Spark 1's peak memory is the task metric, and a user's accumulator of that name is not" {
+	for peak in 1000 3000; do task $peak 5 "$(update 1 peakExecutionMemory $peak ',"Internal":true')"; done | log_with >log
+	got=$(states log | rollup --metric 'peak*' | cells source,unit,sum,max)
+	equal "$got" taskModel,bytes,,3000
+	got=$(sed 's/"Internal":true/"Internal":false/' log | states | rollup --metric 'peak*' | cells source,unit,sum)
+	equal "$got" accumulable,count,4000
 }

@@ -3,6 +3,7 @@
 #define FUZZ_H
 #include "base/scan.h"
 #include "input/source.h"
+#include "record/reader.h"
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -47,6 +48,19 @@ with_both_scanners(struct buf (*work)(struct str), struct str input)
 	REQUIRE(str_eq(buf_str(&plain), buf_str(&fast)));
 	buf_free(&plain);
 	return fast;
+}
+
+static inline void
+require_sound_records(struct str text)
+{
+	struct reader in;
+	struct record rec;
+
+	reader_open_memory(&in, text, "", NULL);
+	while (reader_next_sound(&in, &rec))
+		REQUIRE(rec.kind != KIND_UNKNOWN && rec.fields == kinds[rec.kind].fields &&
+			rec.ends[rec.fields - 1] == rec.line.n);
+	REQUIRE(reader_close(&in));
 }
 
 #endif

@@ -1,7 +1,6 @@
 /* Any bytes as a log: both scanners must write the same records, and every record must be sound. */
 #include "evparse/reading.h"
 #include "fuzz.h"
-#include "record/reader.h"
 
 static struct buf
 parse(struct str bytes)
@@ -25,13 +24,8 @@ int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct buf records = with_both_scanners(parse, (struct str){(const char *)data, size});
-	struct reader in;
-	struct record rec;
 
-	reader_open_memory(&in, buf_str(&records), "", NULL);
-	while (reader_next_sound(&in, &rec))
-		REQUIRE(rec.kind != KIND_UNKNOWN && rec.fields == kinds[rec.kind].fields);
-	REQUIRE(reader_close(&in));
+	require_sound_records(buf_str(&records));
 	buf_free(&records);
 	return 0;
 }
