@@ -469,6 +469,54 @@ metrics:
     storageScale: 1
     aggregation: sum
     description: Output records written.
+  - name: schedulerDelay
+    family: spark
+    source: taskModel
+    unit: ms
+    valueForm: integer
+    storageScale: 1
+    aggregation: sum
+    description: Duration less run, deserialize, result serialization and getting-result time, as in Spark's UI.
+  - name: sr_recordsRead
+    family: spark
+    source: taskModel
+    unit: count
+    valueForm: integer
+    storageScale: 1
+    aggregation: sum
+    description: Shuffle records read.
+  - name: peakJVMHeapMemory
+    family: spark
+    source: taskModel
+    unit: bytes
+    valueForm: integer
+    storageScale: 1
+    aggregation: max
+    description: The executor's peak heap in use, where it was sampled.
+  - name: peakJVMOffHeapMemory
+    family: spark
+    source: taskModel
+    unit: bytes
+    valueForm: integer
+    storageScale: 1
+    aggregation: max
+    description: The executor's peak JVM memory outside the heap, such as metaspace, where it was sampled.
+  - name: peakOffHeapUnifiedMemory
+    family: spark
+    source: taskModel
+    unit: bytes
+    valueForm: integer
+    storageScale: 1
+    aggregation: max
+    description: The executor's peak use of spark.memory.offHeap.size, where it was sampled.
+  - name: peakResidentMemory
+    family: spark
+    source: taskModel
+    unit: bytes
+    valueForm: integer
+    storageScale: 1
+    aggregation: max
+    description: The peak resident memory of the executor's JVM, Python and other processes, added up, where it was sampled.
   - name: failedDuration
     family: spark
     source: taskModel

@@ -1,12 +1,17 @@
 # The report files that csvfmt --outdir writes, as NAME.csv. A table with no rows has no file.
 #
-# each:     a line for each of rollup's "row" records at that level, or for each "group" record
-# families: only the rows of these families
-# requires: only the groups in which none of these columns is 0 or blank
-# order:    columns to sort by; ascending with blanks last, or after "-" descending with blank as 0
-# from:     a column of that record; in a group's table also appId, or TASKMETRIC.COLUMN of its rows
-# type:     integer, number (no trailing zeros), decimal (at least one place) or text
-# include:  the columns of one of the sets at the end
+# each:      a line for each of rollup's records of this kind; for row and group, at that level
+# where:     only the records in which each of these columns is one of its words
+# requires:  only the records in which none of these columns is 0 or blank
+# since:     the oldest format of saved state that can give the table
+# countedBy: columns of the summary; if all are 0, an older state lacks none of its rows
+# order:     columns to sort by; ascending with blanks last, or after "-" descending with blank as 0
+# from:      a column of that record; in a group's table also appId, or TASKMETRIC.COLUMN of its rows
+# default:   the cell if that is blank, or if there is no "from"
+# type:      integer, number (no trailing zeros), decimal (at least one place), text, capitals,
+#            list (in square brackets), boolean (true or false), seconds (of ms, rounded up), or
+#            duration (of ms: "12 ms", "0.5 s", "12 s", "1.5 min", "12 min" or "1.5 h")
+# include:   the columns of one of the sets at the end
 tables:
   - name: stage_level_aggregated_task_metrics
     description: Spark's task metrics for each stage.
@@ -51,7 +56,7 @@ tables:
     description: The RAPIDS plugin's metrics for each stage.
     each: row
     level: stage
-    families: [gpu, perfio]
+    where: {family: [gpu, perfio]}
     order: [stageId, metricName]
     columns:
       - {name: stageId, type: integer, from: id, description: The stage; its attempts are pooled.}
@@ -62,7 +67,7 @@ tables:
     description: The RAPIDS plugin's metrics for each query.
     each: row
     level: sql
-    families: [gpu, perfio]
+    where: {family: [gpu, perfio]}
     order: [sqlId, metricName]
     columns:
       - {name: sqlId, type: integer, from: id, description: The SQL execution.}
@@ -72,7 +77,7 @@ tables:
     description: The RAPIDS plugin's metrics for the application.
     each: row
     level: app
-    families: [gpu, perfio]
+    where: {family: [gpu, perfio]}
     order: [metricName]
     columns:
       - {name: appId, type: text, from: id, description: The application without its attempt.}
@@ -99,6 +104,161 @@ tables:
       - {include: accumulator}
       - {name: metricType, type: text, from: metricType, description: As the plan declares it.}
       - {name: stageIds, type: text, from: stageIds, description: The stages that updated the node's metrics.}
+
+  - name: failed_tasks
+    description: Each failed or killed task attempt.
+    each: failure
+    where: {outcome: [failed, killed]}
+    since: 2
+    countedBy: [failedTasks, killedTasks]
+    order: [stageId, stageAttemptId, taskId, attempt]
+    columns:
+      - {name: stageId, type: integer, from: stageId, description: The stage.}
+      - {name: stageAttemptId, type: integer, from: attempt, description: Its attempt.}
+      - {name: taskId, type: integer, from: taskId, description: The task.}
+      - {name: attempt, type: integer, from: taskAttempt, description: The task's attempt.}
+      - {name: failureReason, type: text, from: description, description: What went wrong; why; and where.}
+      - {name: taskStatus, type: capitals, from: outcome, description: FAILED or KILLED.}
+      - {name: taskType, type: text, from: taskType, description: ResultTask or ShuffleMapTask.}
+      - {name: speculative, type: boolean, from: speculative, description: Whether it was a speculative copy.}
+      - {name: duration, type: integer, from: duration, default: 0, description: In ms.}
+      - {name: diskBytesSpilled, type: integer, from: diskBytesSpilled, default: 0, description: In bytes.}
+      - {name: executorCPUTimeNS, type: integer, from: executorCPUTime, default: 0, description: In ns.}
+      - {name: executorDeserializeCPUTimeNS, type: integer, from: executorDeserializeCPUTime, default: 0, description: In ns.}
+      - {name: executorDeserializeTime, type: integer, from: executorDeserializeTime, default: 0, description: In ms.}
+      - {name: executorRunTime, type: integer, from: executorRunTime, default: 0, description: In ms.}
+      - {name: input_bytesRead, type: integer, from: input_bytesRead, default: 0, description: In bytes.}
+      - {name: input_recordsRead, type: integer, from: input_recordsRead, default: 0, description: In records.}
+      - {name: jvmGCTime, type: integer, from: jvmGCTime, default: 0, description: In ms.}
+      - {name: memoryBytesSpilled, type: integer, from: memoryBytesSpilled, default: 0, description: In bytes.}
+      - {name: output_bytesWritten, type: integer, from: output_bytesWritten, default: 0, description: In bytes.}
+      - {name: output_recordsWritten, type: integer, from: output_recordsWritten, default: 0, description: In records.}
+      - {name: peakExecutionMemory, type: integer, from: peakExecutionMemory, default: 0, description: In bytes.}
+      - {name: resultSerializationTime, type: integer, from: resultSerializationTime, default: 0, description: In ms.}
+      - {name: resultSize, type: integer, from: resultSize, default: 0, description: In bytes.}
+      - {name: sr_fetchWaitTime, type: integer, from: sr_fetchWaitTime, default: 0, description: In ms.}
+      - {name: sr_localBlocksFetched, type: integer, from: sr_localBlocksFetched, default: 0, description: In blocks.}
+      - {name: sr_localBytesRead, type: integer, from: sr_localBytesRead, default: 0, description: In bytes.}
+      - {name: sr_remoteBlocksFetched, type: integer, from: sr_remoteBlocksFetched, default: 0, description: In blocks.}
+      - {name: sr_remoteBytesRead, type: integer, from: sr_remoteBytesRead, default: 0, description: In bytes.}
+      - {name: sr_remoteBytesReadToDisk, type: integer, from: sr_remoteBytesReadToDisk, default: 0, description: In bytes.}
+      - {name: sr_totalBytesRead, type: integer, from: sr_totalBytesRead, default: 0, description: In bytes.}
+      - {name: sw_bytesWritten, type: integer, from: sw_bytesWritten, default: 0, description: In bytes.}
+      - {name: sw_recordsWritten, type: integer, from: sw_recordsWritten, default: 0, description: In records.}
+      - {name: sw_writeTimeNS, type: integer, from: sw_writeTime, default: 0, description: In ns.}
+
+  - name: failed_stages
+    description: Each stage attempt that has a failure reason.
+    each: stage
+    where: {status: [failed]}
+    order: [stageId, attemptId]
+    columns:
+      - {name: stageId, type: integer, from: stageId, description: The stage.}
+      - {name: attemptId, type: integer, from: attempt, description: Its attempt.}
+      - {name: name, type: text, from: name, description: The stage's name.}
+      - {name: numTasks, type: integer, from: declaredTasks, description: The tasks that the attempt declared.}
+      - {name: failureReason, type: text, from: reason, description: The first line of Spark's.}
+
+  - name: failed_jobs
+    description: Each job that failed or was cancelled.
+    each: group
+    level: job
+    where: {status: [failed]}
+    order: [jobID]
+    columns:
+      - {name: jobID, type: integer, from: id, description: The job.}
+      - {name: sqlID, type: integer, from: sqlIds, description: Its SQL execution.}
+      - {name: jobResult, type: text, default: JobFailed, description: Always the same.}
+      - {name: failureReason, type: text, from: reason, description: The first line of Spark's.}
+
+  - name: removed_executors
+    description: Each executor's last removal.
+    each: group
+    level: executor
+    where: {status: [ended]}
+    order: [executorId]
+    columns:
+      - {name: executorId, type: text, from: id, description: The executor.}
+      - {name: time, type: integer, from: endTime, description: In ms since 1970.}
+      - {name: reason, type: text, from: reason, description: The first line of Spark's.}
+
+  - name: job_information
+    description: Each job.
+    each: group
+    level: job
+    order: [jobID]
+    columns:
+      - {name: jobID, type: integer, from: id, description: The job.}
+      - {name: stageIds, type: list, from: listedStageIds, description: In the log's order; skipped stages too.}
+      - {name: sqlID, type: integer, from: sqlIds, description: Its SQL execution.}
+      - {name: startTime, type: integer, from: startTime, description: In ms since 1970.}
+      - {name: endTime, type: integer, from: endTime, description: In ms since 1970.}
+
+  - name: io_metrics
+    description: What each query read and wrote.
+    each: group
+    level: sql
+    requires: [started, numTasks]
+    order: [sqlID]
+    columns:
+      - {name: appID, type: text, from: appId, description: The application without its attempt.}
+      - {name: sqlID, type: integer, from: id, description: The SQL execution.}
+      - {name: input_bytesRead_sum, type: integer, from: input_bytesRead.tableTotal, default: 0, description: Total in bytes.}
+      - {name: input_recordsRead_sum, type: integer, from: input_recordsRead.tableTotal, default: 0, description: Total in records.}
+      - {name: output_bytesWritten_sum, type: integer, from: output_bytesWritten.tableTotal, default: 0, description: Total in bytes.}
+      - {name: output_recordsWritten_sum, type: integer, from: output_recordsWritten.tableTotal, default: 0, description: Total in records.}
+      - {name: diskBytesSpilled_sum, type: integer, from: diskBytesSpilled.tableTotal, default: 0, description: Total in bytes.}
+      - {name: memoryBytesSpilled_sum, type: integer, from: memoryBytesSpilled.tableTotal, default: 0, description: Total in bytes.}
+      - {name: sr_totalBytesRead_sum, type: integer, from: sr_totalBytesRead.tableTotal, default: 0, description: Total in bytes.}
+      - {name: sw_bytesWritten_sum, type: integer, from: sw_bytesWritten.tableTotal, default: 0, description: Total in bytes.}
+
+  - name: sql_to_stage_information
+    description: Each job of a query and each submitted attempt of a stage that it lists.
+    each: jobstage
+    order: [-Stage Duration, sqlID, jobID, stageId, stageAttemptId]
+    columns:
+      - {name: sqlID, type: integer, from: sqlId, description: The SQL execution.}
+      - {name: jobID, type: integer, from: jobId, description: The job.}
+      - {name: stageId, type: integer, from: stageId, description: The stage.}
+      - {name: stageAttemptId, type: integer, from: attempt, description: Its attempt.}
+      - {name: Stage Duration, type: integer, from: wallTime, description: End minus start in ms; blank if it has not finished.}
+      - {name: SQL Nodes(IDs), type: text, from: nodes, description: The plan nodes whose metrics the stage updated; by id.}
+
+  - name: application_information
+    description: The application.
+    each: summary
+    columns:
+      - {name: appName, type: text, from: name, description: Its name.}
+      - {name: appId, type: text, from: appId, description: Its id without the attempt.}
+      - {name: attemptId, type: text, from: attemptId, default: 1, description: Its attempt.}
+      - {name: sparkUser, type: text, from: user, description: Who ran it; blank from a state of format 1.}
+      - {name: startTime, type: integer, from: startTime, description: In ms since 1970.}
+      - {name: endTime, type: integer, from: spanEnd, description: The end of the span.}
+      - {name: duration, type: integer, from: span, description: The span in ms.}
+      - {name: durationStr, type: duration, from: span, description: The same for people.}
+      - {name: sparkRuntime, type: text, from: runtime, description: PHOTON or SPARK_RAPIDS or SPARK.}
+      - {name: sparkVersion, type: text, from: sparkVersion, description: As the log has it.}
+      - {name: pluginEnabled, type: boolean, from: pluginEnabled, description: Whether the RAPIDS plugin was loaded and not turned off.}
+      - {name: totalCoreSeconds, type: seconds, from: coreTimeHeld, description: The executors' cores times their lives.}
+
+  - name: executor_information
+    description: Each resource profile that had an executor.
+    each: resources
+    since: 2
+    countedBy: [executors]
+    order: [resourceProfileId]
+    columns:
+      - {name: resourceProfileId, type: integer, from: profileId, description: The profile.}
+      - {name: numExecutors, type: integer, from: executors, description: All that were ever seen; the driver only in local mode.}
+      - {name: executorCores, type: integer, from: executorCores, description: The most that one had.}
+      - {name: maxMem, type: integer, from: maxMemory, description: The largest block manager's memory in bytes.}
+      - {name: maxOnHeapMem, type: integer, from: maxOnHeap, description: The part on the heap.}
+      - {name: maxOffHeapMem, type: integer, from: maxOffHeap, description: The part off it.}
+      - {name: executorMemory, type: integer, from: memory, default: 0, description: As asked for in MiB.}
+      - {name: numGpusPerExecutor, type: integer, from: gpus, default: 0, description: As asked for.}
+      - {name: executorOffHeap, type: integer, from: offHeap, default: 0, description: As asked for in MiB.}
+      - {name: taskCpu, type: decimal, from: taskCpus, default: 0, description: As asked for.}
+      - {name: taskGpu, type: decimal, from: taskGpus, default: 0, description: As asked for.}
 
 sets:
   taskMetrics:

@@ -24,6 +24,8 @@ setup() {
 helper() { python3 "$ROOT/t/helpers/$1.py" "${@:2}"; }
 simulate() { python3 "$ROOT/t/bench/simulate.py" "$@"; }
 log_of() { find "$DATA/$1" -mindepth 1 -maxdepth 1 \( -name 'local-*' -o -name 'app-*' -o -name 'eventlog*' -o -name log \); }
+# The text of a log in zstd, rolling or not.
+events_of() { find "$(log_of "$1")" -type f -name '*.zstd' | sort -V | xargs -d '\n' zstd -dc; }
 
 states() { evparse "$@" | accumnorm | stagestat; }
 # tables DIR: states on stdin to report files
@@ -73,12 +75,12 @@ log_with() {
 	echo '{"Event":"SparkListenerApplicationEnd","Timestamp":100000}'
 }
 
-# task ID MS [ACCUMULABLES]; $STAGE, $HOST, $REASON, $INFO and $METRICS change the rest
+# task ID MS [ACCUMULABLES]; $STAGE, $AT, $HOST, $REASON, $WHY, $INFO, $METRICS and $PEAKS change the rest
 task() {
-	printf '{"Event":"SparkListenerTaskEnd","Stage ID":%d,"Task End Reason":{"Reason":"%s"},' "${STAGE:-0}" "${REASON:-Success}"
-	printf '"Task Info":{"Task ID":%d,"Launch Time":1,"Finish Time":%d,"Executor ID":"%s","Host":"%s",%s' \
-		"$1" $(($2 + 1)) "${HOST:-h}" "${HOST:-h}" "${INFO:-}"
-	printf '"Accumulables":[%s]},"Task Metrics":{%s}}\n' "${3:-}" "${METRICS:-}"
+	printf '{"Event":"SparkListenerTaskEnd","Stage ID":%d,"Task End Reason":{"Reason":"%s"%s},' "${STAGE:-0}" "${REASON:-Success}" "${WHY:+,$WHY}"
+	printf '"Task Info":{"Task ID":%d,"Launch Time":%d,"Finish Time":%d,"Executor ID":"%s","Host":"%s",%s' \
+		"$1" "${AT:-1}" $(($2 + ${AT:-1})) "${HOST:-h}" "${HOST:-h}" "${INFO:-}"
+	printf '"Accumulables":[%s]},%s"Task Metrics":{%s}}\n' "${3:-}" "${PEAKS:+\"Task Executor Metrics\":{$PEAKS\},}" "${METRICS:-}"
 }
 
 # update ID NAME TEXT [MORE_MEMBERS]
@@ -88,3 +90,38 @@ SQL='{"Event":"org.apache.spark.sql.execution.ui.SparkListener'
 # node NAME METRICS [CHILDREN], and metric ID NAME TYPE: the parts of a plan
 node() { printf '{"nodeName":"%s","children":[%s],"metrics":[%s]}' "$1" "${3:-}" "$2"; }
 metric() { printf '{"accumulatorId":%d,"name":"%s","metricType":"%s"}' "$@"; }
+
+# Logs with times, in ms. run_of END wraps the events on stdin in an application from 0 to END.
+event() { printf '{"Event":"SparkListener%s",%s}\n' "$1" "$2"; }
+run_of() {
+	event ApplicationStart '"App ID":"app","App Name":"'"${NAME:-etl}"'","Timestamp":0'
+	event EnvironmentUpdate '"Spark Properties":{"spark.master":"yarn"'"${SETTINGS:+,$SETTINGS}"'}'
+	cat
+	[ -z "${1:-}" ] || event ApplicationEnd '"Timestamp":'"$1"
+}
+
+# added EXECUTOR TIME CORES [MORE_INFO], and removed EXECUTOR TIME REASON
+added() { event ExecutorAdded '"Executor ID":"'"$1"'","Timestamp":'"$2"',"Executor Info":{"Host":"'"$1"'","Total Cores":'"$3${4:+,$4}}"; }
+removed() { event ExecutorRemoved '"Executor ID":"'"$1"'","Timestamp":'"$2"',"Removed Reason":"'"$3"'"'; }
+
+# job ID START END: one whose only stage has its id; END may be empty. $QUERY is its query.
+job() {
+	event JobStart '"Job ID":'"$1"',"Submission Time":'"$2"',"Stage IDs":['"$1"'],"Properties":{'"${QUERY:+\"spark.sql.execution.id\":\"$QUERY\"}}"
+	[ -z "$3" ] || event JobEnd '"Job ID":'"$1"',"Completion Time":'"$3"',"Job Result":{"Result":"JobSucceeded"}'
+}
+
+# stage ID TASKS START [END [MORE_INFO]]
+stage() {
+	local info='"Stage Info":{"Stage ID":'"$1"',"Number of Tasks":'"$2"',"Submission Time":'"$3"
+	event StageSubmitted "$info}"
+	[ -z "${4:-}" ] || event StageCompleted "$info"',"Completion Time":'"$4${5:+,$5}}"
+}
+
+# query ID ROOT START END DESCRIPTION [ERROR]
+query() {
+	printf '%sSQLExecutionStart","executionId":%d,"rootExecutionId":%d,"time":%d,"description":"%s"}\n' "$SQL" "$1" "$2" "$3" "$5"
+	printf '%sSQLExecutionEnd","executionId":%d,"time":%d,"errorMessage":"%s"}\n' "$SQL" "$1" "$4" "${6:-}"
+}
+
+# began ID LAUNCH: a task's start
+began() { event TaskStart '"Stage ID":'"${STAGE:-0}"',"Task Info":{"Task ID":'"$1"',"Launch Time":'"$2"',"Executor ID":"'"${HOST:-h}"'","Host":"'"${HOST:-h}"'"}'; }

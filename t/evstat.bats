@@ -111,5 +111,8 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 	evparse --list "$SIM" >listed
 	evparse --skip-strays "$ROOT/README.md" >>listed
 	ends 1 "accumnorm missing >lost" missing
-	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost
+	{ began 1 0 && task 2 5 && event StageExecutorMetrics '"Executor ID":"h","Stage ID":0,"Executor Metrics":{"JVMHeapMemory":1}'; } >events_2_app
+	evparse events_2_app >part
+	added h 0 1 | run_of 100000 | evstat --records - >findings
+	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings
 }

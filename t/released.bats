@@ -5,6 +5,8 @@ load common
 RELEASED=(spark35-rapids-sim spark35-failures)
 STEPS=(evparse accumnorm stagestat "rollup --by all --quantiles 25")
 
+# As same_tables, for the tables that format 1 was released with.
+same_metrics() { rm -rf released && mkdir released && cp "$1"/*_level_* released && same_tables released "$2"; }
 unpack() { for tool in evparse accumnorm stagestat rollup; do zstd -qdc "$DATA/format-1/$1/$tool.zst" >"old-$tool"; done; }
 
 @test "every field that format 1 filled keeps its place and its value" {
@@ -29,7 +31,7 @@ unpack() { for tool in evparse accumnorm stagestat rollup; do zstd -qdc "$DATA/f
 		for rows in from-records from-samples from-state old-rollup; do
 			helper kept_fields old-rollup $rows
 			csvfmt --outdir "$name-$rows" $rows
-			same_tables "$DATA/$name/expected" "$name-$rows"
+			same_metrics "$DATA/$name/expected" "$name-$rows"
 			statview $rows >shown
 			contains "$(cat shown)" complete
 		done
@@ -38,15 +40,18 @@ unpack() { for tool in evparse accumnorm stagestat rollup; do zstd -qdc "$DATA/f
 
 @test "a saved state of format 1 opens whole, and round-trips" {
 	tables out <"$DATA/state-1.tsv"
-	same_tables "$DATA/hard-cases/expected" out
+	same_metrics "$DATA/hard-cases/expected" out
 	stagestat "$DATA/state-1.tsv" | grep -v '^#' >again
 	grep -v '^#' "$DATA/state-1.tsv" | cmp - again
 }
 
 @test "a state of format 1 that was saved on Windows, or given a column of the user's, still opens" {
-	{ printf '\xef\xbb\xbf' && sed 's/$/\textra\r/' "$DATA/state-1.tsv"; } >state
-	stagestat state | tables out
-	same_tables "$DATA/hard-cases/expected" out
+	rollup --by all "$DATA/state-1.tsv" >plain
+	for column in extra 7; do
+		{ printf '\xef\xbb\xbf' && sed "s/$/\t$column\r/" "$DATA/state-1.tsv"; } >state
+		stagestat state | rollup --by all | cmp - plain
+		rollup --by all state | cmp - plain
+	done
 }
 
 @test "a record cut below its released width is an error" {

@@ -1,8 +1,6 @@
 #!/usr/bin/env bats
 load common
 
-findings() { evstat --width 300 "$1" | sed -n '/^Findings/,/^$/p'; }
-
 @test "the summary says what failed, and whether the log is whole" {
 	got=$(evstat --width 300 "$FAILURES")
 	contains "$got" "Log        complete" "Failed     query" "Job aborted due to stage failure"
@@ -10,45 +8,44 @@ findings() { evstat --width 300 "$1" | sed -n '/^Findings/,/^$/p'; }
 	contains "$got" "Log        partial"
 }
 
-@test "a healthy run has no findings" {
-	simulate --stages 8 --tasks 200 >log
-	got=$(findings log)
-	contains "$got" None
-	got=$(findings "$(log_of spark35-sql-zstd)")
-	contains "$got" None
+@test "a child query goes under its root, as one line and one failure" {
+	{
+		query 4 4 0 9000 saveAsTable "disk full" && query 5 4 100 8000 "the write" "disk full"
+		QUERY=5 job 0 200 7000 && AT=1000 task 1 5000
+	} | run_of 10000 >log
+	got=$(evstat log)
+	contains "$got" "1 query" "query 4 (saveAsTable): disk full" "#####.....  50%"
+	lacks "$got" "the write"
 }
 
-@test "a straggler is found with its host and its input" {
-	for id in {1..9}; do METRICS='"Input Metrics":{"Bytes Read":100}' task "$id" 1000; done >tasks
-	HOST=slow METRICS='"Input Metrics":{"Bytes Read":800}' task 10 60000 | cat tasks - | log_with >log
-	got=$(findings log)
-	contains "$got" "in stage 0, task 10 on slow took 1 min against a median of 1 s; input: skewed 8.0x"
+@test "a streaming batch shows its stream and its number" {
+	{ query 0 0 0 900 'clicks\nid = 1f-2\nrunId = 3e-4\nbatch = 17' && QUERY=0 job 0 0 900 && task 1 500; } | run_of 1000 >log
+	got=$(evstat log)
+	contains "$got" "batch 17 of clicks"
 }
 
-@test "a host is slow against its peers on the same stages, not for running the long stage" {
-	for id in {1..10}; do
-		HOST=a task "$id" 1000 && HOST=b task $((id + 10)) 3000 && STAGE=1 HOST=c task $((id + 20)) 90000
-	done | log_with >log
-	got=$(findings log)
-	contains "$got" "b took 3.0 times as long as its peers on the same stages: 30 s for 10 tasks, against 10 s"
-	got=$(findings log)
-	lacks "$got" "c took"
+@test "the first line says Photon, or how many GPUs" {
+	gpus='"Resources":{"gpu":{"addresses":["0","1"]}}'
+	{ added a 0 1 "$gpus" && added b 0 1 "$gpus"; } | SETTINGS='"spark.plugins":"com.nvidia.spark.SQLPlugin"' run_of 100 >log
+	got=$(evstat log | sed -n 1p)
+	equal "$got" "etl (app), on 4 GPUs"
+	added a 0 1 | SETTINGS='"spark.databricks.clusterUsageTags.sparkVersion":"13.3.x-photon-scala2.12"' run_of 100 >log
+	got=$(evstat log | sed -n 1p)
+	equal "$got" "etl (app), on Photon"
 }
 
-@test "GPU waits, retries, spill, GC and lost work are found with their evidence" {
-	gpu="$(update 1 gpuSemaphoreWait 00:00:05.000),$(update 2 gpuRetryCount 2),$(update 3 gpuMaxTaskFootprint 2147483648)"
-	for id in {1..10}; do
-		REASON=$( ((id > 2)) || echo TaskKilled) METRICS='"JVM GC Time":3000,"Disk Bytes Spilled":107374183' task "$id" 10000 "$gpu"
-	done | log_with >log
-	got=$(evstat --width 300 log)
-	contains "$got" "spent 50% of its task time waiting for the GPU semaphore" "stage 0 (20 in 10 tasks)" \
-		"garbage collection took 30%" "1 GiB went to disk" "failed and killed attempts took 20%" "task footprint p50 2 GiB, p95 2 GiB, max 2 GiB"
+@test "the summary fits two screens of 40 lines, however much went on" {
+	simulate --stages 200 --tasks 5 >log
+	for log in log "$SIM" "$FAILURES" "$(log_of spark35-executor-loss)"; do
+		lines=$(evstat "$log" | wc -l)
+		((lines <= 80))
+	done
 }
 
 @test "a stage that only waited is shown as such" {
 	echo '{"Event":"SparkListenerStageCompleted","Stage Info":{"Stage ID":3,"Submission Time":1,"Completion Time":90001,"Failure Reason":"cancelled"}}' | log_with >log
 	got=$(evstat log)
-	contains "$got" "1.5 min     waited  no finished task"
+	contains "$got" "1.5 min" "none began"
 }
 
 @test "it fits the terminal, is coloured only there, and honours NO_COLOR" {

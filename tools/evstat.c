@@ -17,7 +17,7 @@ static const struct cli cli = {
 		"  --app, --where, --define           as for evparse\n"
 		"  --catalog                          as for accumnorm\n"
 		"  --per, --tasks                     as for stagestat\n"
-		"  --html, --width                    as for statview\n"
+		"  --html, --records, --width         as for statview\n"
 		"  --fail-over, --by, --allow-partial as for statdiff\n"
 		"  --help, --version\n",
 	.letters = "o:j:",
@@ -31,6 +31,7 @@ static const struct cli cli = {
 					   {"per", required_argument, NULL, 'p'},
 					   {"tasks", required_argument, NULL, 't'},
 					   {"html", no_argument, NULL, 'H'},
+					   {"records", no_argument, NULL, 'R'},
 					   {"width", required_argument, NULL, 'w'},
 					   {"fail-over", required_argument, NULL, 'f'},
 					   {"by", required_argument, NULL, 'b'},
@@ -45,11 +46,11 @@ static const char *const tools[] = {"evparse", "accumnorm", "stagestat", "rollup
 static void
 forward(struct recipe *r, int code)
 {
-	struct words *to = strchr("AWD", code)  ? &r->evparse
-			   : code == 'c'        ? &r->accumnorm
-			   : strchr("pt", code) ? &r->stagestat
-			   : strchr("Hw", code) ? &r->statview
-						: &r->statdiff;
+	struct words *to = strchr("AWD", code)   ? &r->evparse
+			   : code == 'c'         ? &r->accumnorm
+			   : strchr("pt", code)  ? &r->stagestat
+			   : strchr("HRw", code) ? &r->statview
+						 : &r->statdiff;
 	const struct option *option = cli.options;
 
 	while (option->val != code)

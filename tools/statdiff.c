@@ -53,10 +53,7 @@ report(struct comparison *c, struct gate *gate, bool allow_partial)
 	bool judged = gate->rules.n && (allow_partial || gate_can_judge(before, after));
 	struct out out = {.in_memory = true};
 
-	out_begin(&out, KIND_REPORT, after->name);
-	out_word(&out, "diff");
-	out_int(&out, 0);
-	out_end(&out);
+	bracket_open(&out, after->name, "diff");
 
 	bool passed = !judged || gate_passes(gate, c, &out);
 

@@ -129,7 +129,9 @@ read_entry(struct load *l, const struct yaml *node, bool builtin)
 			    .line = node->line};
 	m->name = arena_escaped(&c->arena, name->text);
 
-	const struct entry *own = catalog_task_metric(c, m->name);
+	/* A catalog from before the later task metrics means its own metric by such a name. */
+	const struct entry *own =
+		is_later_task_metric(m->name) ? NULL : catalog_task_metric(c, m->name);
 	m->source = (enum metric_source)choice(
 		l, node, "source", (const char *const[]){"accumulable", "taskModel", NULL},
 		own != NULL);

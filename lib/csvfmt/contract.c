@@ -34,14 +34,14 @@ read_column(struct document *d, const struct yaml *node, struct report_table *t)
 	document_keys(
 		d, node, "a column",
 		(const char *const[]){"name", "type", "from", "default", "description", NULL});
-	c.type = (enum cell_type)document_choice(
-		d, list_of(node, "type"),
-		(const char *const[]){"integer", "number", "decimal", "text", NULL});
+	c.type = (enum cell_type)document_choice(d, list_of(node, "type"), cell_type_names);
 	if (t->each == KIND_GROUP && str_has(from, "."))
 		c.metric = str_take(&from, '.');
-	c.field = t->each == KIND_GROUP && str_is(from, "appId")
+	c.field = !from.n ? FROM_NOWHERE
+		  : t->each == KIND_GROUP && str_is(from, "appId")
 			  ? FROM_APP_ID
 			  : field_of(d, node->line, c.metric.n ? KIND_ROW : t->each, from);
+	t->has_metrics |= c.metric.n > 0;
 	PUSH(d->arena, t->columns, c);
 }
 
@@ -70,30 +70,49 @@ read_sort_key(struct document *d, const struct yaml *node, struct report_table *
 
 	while (key.column < t->columns.n && !str_eq(t->columns.at[key.column].name, name))
 		key.column++;
-	if (key.column == t->columns.n || t->order.n == MOST_SORT_KEYS)
-		document_error(d, node->line, "order by at most %d of the table's own columns",
-			       MOST_SORT_KEYS);
+	if (key.column == t->columns.n)
+		document_error(d, node->line, "order by the table's own columns");
 	PUSH(d->arena, t->order, key);
+}
+
+static void
+read_condition(struct document *d, const struct yaml *node, struct report_table *t)
+{
+	struct condition c = {(unsigned)field_of(d, node->line, t->each, node->key)};
+
+	EACH (word, node->members)
+		PUSH(d->arena, c.words, word->text);
+	PUSH(d->arena, t->conditions, c);
 }
 
 static struct report_table
 read_table(struct document *d, const struct yaml *node, const struct yaml *sets)
 {
 	struct report_table t = {.name = yaml_text(node, "name"),
-				 .level = yaml_text(node, "level")};
+				 .level = yaml_text(node, "level"),
+				 .each = kind_named(yaml_text(node, "each")),
+				 .since = 1};
 
 	document_keys(d, node, "a table",
-		      (const char *const[]){"name", "description", "each", "level", "families",
-					    "requires", "order", "columns", NULL});
-	t.each = document_choice(d, list_of(node, "each"),
-				 (const char *const[]){"row", "group", NULL})
-			 ? KIND_GROUP
-			 : KIND_ROW;
+		      (const char *const[]){"name", "description", "each", "level", "where",
+					    "requires", "since", "countedBy", "order", "columns",
+					    NULL});
+	if (t.each == KIND_UNKNOWN ||
+	    (t.each == KIND_ROW || t.each == KIND_GROUP) != (t.level.n > 0)) {
+		document_error(
+			d, node->line,
+			"'each' must be a kind of record, and have a 'level' if it is row or group");
+		return t;
+	}
+	parse_int(yaml_text(node, "since"), &t.since);
 	read_columns(d, list_of(node, "columns"), sets, &t);
-	EACH (family, list_of(node, "families")->members)
-		PUSH(d->arena, t.families, family->text);
+	EACH (condition, list_of(node, "where")->members)
+		read_condition(d, condition, &t);
 	EACH (name, list_of(node, "requires")->members)
 		PUSH(d->arena, t.required, (unsigned)field_of(d, name->line, t.each, name->text));
+	EACH (name, list_of(node, "countedBy")->members)
+		PUSH(d->arena, t.counted_by,
+		     (unsigned)field_of(d, name->line, KIND_SUMMARY, name->text));
 	EACH (key, list_of(node, "order")->members)
 		read_sort_key(d, key, &t);
 	return t;

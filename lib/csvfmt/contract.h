@@ -1,16 +1,16 @@
 /* contract.h - catalog/reports.yaml in memory: the report files and their columns. */
 #ifndef CSVFMT_CONTRACT_H
 #define CSVFMT_CONTRACT_H
+#include "csvfmt/cells.h"
 #include "record/record.h"
 
-enum cell_type { CELL_INTEGER, CELL_NUMBER, CELL_DECIMAL, CELL_TEXT };
-enum { MOST_SORT_KEYS = 3, FROM_APP_ID = -1 };
+enum { FROM_APP_ID = -1, FROM_NOWHERE = -2 };
 
 struct report_column {
 	struct str name, fallback;
 	struct str metric; /* the task metric whose row holds the cell; empty for the table's own
 			      record */
-	int field;         /* or FROM_APP_ID */
+	int field;         /* or FROM_APP_ID, or FROM_NOWHERE */
 	enum cell_type type;
 };
 
@@ -19,10 +19,19 @@ struct sort_key {
 	bool descending;
 };
 
+/* The record's field must be one of these words. */
+struct condition {
+	unsigned field;
+	VEC(struct str) words;
+};
+
 struct report_table {
 	struct str name, level;
-	enum kind each; /* KIND_ROW or KIND_GROUP */
-	VEC(struct str) families;
+	enum kind each;
+	bool has_metrics;         /* some of its cells come from the group's rows */
+	int64_t since;            /* the oldest format of state that can give it */
+	VEC(unsigned) counted_by; /* columns of the summary that say whether it would have rows */
+	VEC(struct condition) conditions;
 	VEC(unsigned) required;
 	VEC(struct sort_key) order;
 	VEC(struct report_column) columns;

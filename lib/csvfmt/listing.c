@@ -155,6 +155,12 @@ settle(struct listing *l, struct str kind_name)
 		list(l, held[i]);
 }
 
+static enum kind
+main_kind_of(struct str by)
+{
+	return str_is(by, "diff") ? KIND_CHANGE : str_is(by, "finding") ? KIND_FINDING : KIND_ROW;
+}
+
 static void
 take(struct listing *l, const struct record *rec)
 {
@@ -169,8 +175,7 @@ take(struct listing *l, const struct record *rec)
 				rec->kind == KIND_TASK || rec->kind == KIND_STATE))
 		settle(l, name);
 	else if (!l->kind_name.n && rec->kind == KIND_REPORT)
-		settle(l, kinds[str_is(rec_text(rec, REPORT_by), "diff") ? KIND_CHANGE : KIND_ROW]
-				  .name);
+		settle(l, kinds[main_kind_of(rec_text(rec, REPORT_by))].name);
 	else if (!l->kind_name.n && l->held.n >= ENOUGH_OF_ONE_KIND && l->kinds_seen.n == 1)
 		settle(l, l->kinds_seen.at[0]);
 	if (l->kind_name.n)
@@ -206,6 +211,12 @@ pretty_cell(struct page *p, const struct record *rec, const struct listed *c)
 		"sum",      "max",       "avg",      "min",       "stddev",   "p50",
 		"p95",      "p99",       "before",   "after",     "change",   "beforeAvg",
 		"afterAvg", "beforeP95", "afterP95", "beforeMax", "afterMax", NULL};
+	static const char *const in_ms[] = {"wallTime",     "taskTime",      "span",
+					    "startupTime",  "workingTime",   "waitingTime",
+					    "driverTime",   "unstaffedTime", "wallShare",
+					    "idleCoreTime", "coreTimeHeld",  "coreTimeUsed",
+					    "gpuTimeHeld",  "gpuTimeUsed",   "gpuTimeIdle",
+					    "costTime",     "lostTime",      NULL};
 	struct str text = cell_of(rec, c);
 
 	if (c->is_text || !rec_is_number(text))
@@ -216,11 +227,13 @@ pretty_cell(struct page *p, const struct record *rec, const struct listed *c)
 		return cell_amount(p, rec_number(rec, c->field),
 				   rec_text(rec, rec->kind == KIND_ROW ? ROW_unit : CHANGE_unit));
 
-	if (str_is(c->name, "wallTime") || str_is(c->name, "taskTime"))
+	if (str_index(c->name, in_ms) >= 0)
 		return cell_amount(p, rec_number(rec, c->field), S("ms"));
 
 	const struct entry *e =
-		rec->kind == KIND_TASK ? catalog_task_metric(catalog_builtin(), c->name) : NULL;
+		rec->kind == KIND_TASK || rec->kind == KIND_FAILURE || rec->kind == KIND_RUNNING
+			? catalog_task_metric(catalog_builtin(), c->name)
+			: NULL;
 	if (!e)
 		return cell_field(p, text);
 	return cell_amount(p, rec_number(rec, c->field) / (e->metric.unit == UNIT_NS ? 1e6 : 1),

@@ -4,11 +4,20 @@
 #include "csvfmt/outdir.h"
 #include "record/brackets.h"
 #include <errno.h>
+#include <inttypes.h>
 
-/* A finished CSV line, and what it is sorted by. */
+/* What a line is sorted by in one column: a text, or else a number. */
+struct key {
+	struct str text;
+	int64_t number;
+	bool descending;
+};
+
+/* A finished CSV line. */
 struct line {
-	struct str text, text_key;
-	int64_t keys[MOST_SORT_KEYS];
+	struct str text;
+	size_t key_count;
+	struct key keys[];
 };
 
 /* A line of a group's table, whose cells come from several records in any order. */
@@ -26,7 +35,7 @@ struct sheet {
 };
 
 struct workbook {
-	struct str app_id;
+	const struct record *summary;
 	struct sheet sheets[]; /* one for each table */
 };
 
@@ -38,53 +47,55 @@ struct publisher {
 	bool guard_text;
 };
 
+static struct key
+key_of(struct publisher *p, const struct report_table *t, struct sort_key by, struct str cell)
+{
+	struct key key = {.number = by.descending ? 0 : INT64_MAX, .descending = by.descending};
+
+	if (t->columns.at[by.column].type < CELL_TEXT) {
+		parse_int(cell, &key.number);
+		return key;
+	}
+	p->text.n = 0;
+	unescape_field(&p->text, cell);
+	key.text = arena_str(&p->arena, buf_str(&p->text));
+	return key;
+}
+
 static void
 add_line(struct publisher *p, const struct report_table *t, struct sheet *sheet,
 	 const struct str *cells)
 {
-	struct line *line = NEW(&p->arena, struct line);
+	struct line *line = arena_alloc(&p->arena, sizeof(*line) + t->order.n * sizeof(struct key));
 
 	p->text.n = 0;
 	for (size_t i = 0; i < t->columns.n; i++) {
 		const struct report_column *c = &t->columns.at[i];
-		struct str cell = cells[i].n ? cells[i] : c->fallback;
 
-		if (c->type == CELL_TEXT)
-			put_csv_text(&p->text, cell, p->guard_text);
-		else
-			buf_add(&p->text, cell);
-		if (c->type == CELL_DECIMAL && cell.n && !str_has(cell, "."))
-			buf_add(&p->text, S(".0"));
+		put_csv_cell(&p->text, cells[i].n ? cells[i] : c->fallback, c->type, p->guard_text);
 		buf_char(&p->text, i + 1 < t->columns.n ? ',' : '\n');
 	}
 	line->text = arena_str(&p->arena, buf_str(&p->text));
-	for (size_t i = 0; i < t->order.n; i++) {
-		struct sort_key key = t->order.at[i];
-		int64_t value = key.descending ? 0 : INT64_MAX;
-
-		if (t->columns.at[key.column].type == CELL_TEXT) {
-			p->text.n = 0;
-			unescape_field(&p->text, cells[key.column]);
-			line->text_key = arena_str(&p->arena, buf_str(&p->text));
-		} else {
-			parse_int(cells[key.column], &value);
-			line->keys[i] = key.descending ? ~value : value;
-		}
-	}
+	EACH (by, t->order)
+		line->keys[line->key_count++] = key_of(p, t, *by, cells[by->column]);
 	PUSH(&p->arena, sheet->lines, line);
 }
 
 static bool
 is_wanted(const struct report_table *t, const struct record *rec)
 {
-	bool in_family = !t->families.n;
-
 	EACH (field, t->required)
 		if (!rec_text(rec, *field).n || str_is(rec_text(rec, *field), "0"))
 			return false;
-	EACH (family, t->families)
-		in_family |= str_eq(*family, rec_text(rec, ROW_family));
-	return in_family;
+	EACH (c, t->conditions) {
+		bool met = false;
+
+		EACH (word, c->words)
+			met |= str_eq(*word, rec_text(rec, c->field));
+		if (!met)
+			return false;
+	}
+	return true;
 }
 
 static struct gathering *
@@ -113,7 +124,7 @@ gather(struct publisher *p, const struct report_table *t, struct sheet *sheet,
 	if (rec->kind == KIND_GROUP)
 		g->wanted = is_wanted(t, rec);
 	EACH (c, t->columns)
-		if (c->field != FROM_APP_ID && str_eq(c->metric, metric))
+		if (c->field >= 0 && str_eq(c->metric, metric))
 			g->cells[c - t->columns.at] =
 				arena_str(&p->arena, rec_text(rec, (unsigned)c->field));
 }
@@ -122,34 +133,38 @@ gather(struct publisher *p, const struct report_table *t, struct sheet *sheet,
 static void
 add_record(struct publisher *p, struct workbook *book, const struct record *rec)
 {
+	bool is_task_row = rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_source), "taskModel");
+
 	EACH (t, p->contract.tables) {
 		struct sheet *sheet = &book->sheets[t - p->contract.tables.at];
 
-		if (!str_eq(t->level, rec_text(rec, ROW_level)))
+		if ((t->each != rec->kind && !(t->has_metrics && is_task_row)) ||
+		    (t->level.n && !str_eq(t->level, rec_text(rec, ROW_level))))
 			continue;
-		if (t->each == KIND_GROUP &&
-		    (rec->kind == KIND_GROUP || str_is(rec_text(rec, ROW_source), "taskModel"))) {
+		if (t->each == KIND_GROUP) {
 			gather(p, t, sheet, rec);
-		} else if (t->each == KIND_ROW && rec->kind == KIND_ROW && is_wanted(t, rec)) {
+		} else if (is_wanted(t, rec)) {
 			EACH (c, t->columns)
-				p->cells[c - t->columns.at] = rec_text(rec, (unsigned)c->field);
+				p->cells[c - t->columns.at] =
+					c->field < 0 ? S("") : rec_text(rec, (unsigned)c->field);
 			add_line(p, t, sheet, p->cells);
 		}
 	}
 }
 
-/* Numbers first and then text, which is the order of every table's keys. */
 static int
 by_keys(const void *left, const void *right)
 {
 	const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
 
-	for (size_t i = 0; i < MOST_SORT_KEYS; i++)
-		if (a->keys[i] != b->keys[i])
-			return ORDER(a->keys[i], b->keys[i]);
+	for (const struct key *x = a->keys, *y = b->keys; x < a->keys + a->key_count; x++, y++) {
+		int order = x->number != y->number ? ORDER(x->number, y->number)
+						   : str_cmp(x->text, y->text);
 
-	int order = str_cmp(a->text_key, b->text_key);
-	return order ? order : str_cmp(a->text, b->text);
+		if (order)
+			return x->descending ? -order : order;
+	}
+	return str_cmp(a->text, b->text);
 }
 
 static void
@@ -178,6 +193,28 @@ render(struct publisher *p, const struct report_table *t, struct sheet *sheet, s
 		buf_add(file, (*line)->text);
 }
 
+static void
+name_what_needs_the_log(const struct publisher *p, const struct record *summary)
+{
+	int64_t format = summary ? rec_int(summary, SUMMARY_format) : NONE;
+	struct buf names = {0};
+
+	EACH (t, p->contract.tables) {
+		bool has_rows = !t->counted_by.n;
+
+		if (format == NONE || format >= t->since)
+			continue;
+		EACH (field, t->counted_by)
+			has_rows |= rec_int(summary, *field) > 0;
+		if (has_rows)
+			buf_printf(&names, "%s%.*s.csv", names.n ? ", " : "", FMT(t->name));
+	}
+	if (names.n)
+		warning("%.*s: its state is of format %" PRId64 ", so these need the log again: %s",
+			FMT(rec_text(summary, SUMMARY_app)), format, buf_cstr(&names));
+	buf_free(&names);
+}
+
 /* Returns false if the disk is full, and so nothing more is worth trying. */
 static bool
 publish(struct publisher *p, const char *dir, struct str app, struct workbook *book)
@@ -186,10 +223,12 @@ publish(struct publisher *p, const char *dir, struct str app, struct workbook *b
 	struct report_file *files = NEW_ARRAY(&p->arena, struct report_file, count);
 	struct buf *texts = NEW_ARRAY(&p->arena, struct buf, count);
 
+	name_what_needs_the_log(p, book->summary);
 	for (size_t i = 0; i < count; i++) {
 		const struct report_table *t = &p->contract.tables.at[i];
 
-		render(p, t, &book->sheets[i], book->app_id, &texts[i]);
+		render(p, t, &book->sheets[i],
+		       book->summary ? rec_text(book->summary, SUMMARY_appId) : S(""), &texts[i]);
 		files[i] = (struct report_file){arena_printf(&p->arena, "%.*s.csv", FMT(t->name)).p,
 						buf_str(&texts[i])};
 	}
@@ -215,12 +254,11 @@ read_rows(struct publisher *p, struct reader *in, struct brackets *brackets)
 			b->owner = arena_alloc(&p->arena,
 					       sizeof(struct workbook) +
 						       p->contract.tables.n * sizeof(struct sheet));
-		if (rec.kind == KIND_ROW || rec.kind == KIND_GROUP)
+		if (rec.kind == KIND_SUMMARY)
+			((struct workbook *)b->owner)->summary = rec_keep(&p->arena, &rec);
+		if (kinds[rec.kind].writer == BY_ROLLUP || kinds[rec.kind].writer == BY_FACT)
 			add_record(p, b->owner, &rec);
-		else if (rec.kind == KIND_SUMMARY)
-			((struct workbook *)b->owner)->app_id =
-				arena_str(&p->arena, rec_text(&rec, SUMMARY_appId));
-		else if (kinds[rec.kind].writer != BY_FACT && kinds[rec.kind].writer != BY_BRACKET)
+		else if (kinds[rec.kind].writer != BY_BRACKET)
 			reader_misplaced(in, &rec, BY_ROLLUP);
 	}
 }

@@ -1,4 +1,4 @@
-/* application.c - the events that start and end a log, an application and its executors. */
+/* application.c - the events that start and end a log and an application. */
 #include "evparse/readers.h"
 
 enum {
@@ -9,9 +9,7 @@ enum {
 	KEY_ID,
 	KEY_ATTEMPT,
 	KEY_EXIT,
-	KEY_EXECUTOR,
-	KEY_INFO,
-	KEY_REASON,
+	KEY_USER,
 	KEY_CONTEXT,
 	KEY_COUNT
 };
@@ -21,8 +19,7 @@ static bool
 read_members(struct spark_log *log, struct token *t)
 {
 	JSON_KEYS(keys, "Spark Version", "Rollover Number", "Timestamp", "App Name", "App ID",
-		  "App Attempt ID", "ExitCode", "Executor ID", "Executor Info", "Removed Reason",
-		  "SparkContext Id");
+		  "App Attempt ID", "ExitCode", "User", "SparkContext Id");
 	struct json *j = &log->json;
 
 	memset(t, 0, KEY_COUNT * sizeof(*t));
@@ -30,7 +27,6 @@ read_members(struct spark_log *log, struct token *t)
 	token_int(j, t[KEY_ROLLOVER]);
 	token_int(j, t[KEY_TIME]);
 	token_int(j, t[KEY_EXIT]);
-	token_int(j, member_of(t[KEY_INFO], "Total Cores"));
 	return json_finish(j);
 }
 
@@ -46,6 +42,7 @@ keep(struct spark_log *log, struct token t)
 static void
 start_piece(struct spark_log *log, bool new_application, struct token version)
 {
+	write_open_tasks(log);
 	if (log->piece.begun)
 		log_end_piece(log);
 	if (new_application)
@@ -91,6 +88,8 @@ write_application(struct spark_log *log, const struct token *t, const char *stat
 	out_int(o, token_int(&log->json, t[KEY_TIME]));
 	out_free_text(o, t[KEY_NAME]);
 	out_int(o, token_int(&log->json, t[KEY_EXIT]));
+	out_token(o, t[KEY_USER]);
+	out_token(o, t[KEY_ATTEMPT]);
 	out_end(o);
 }
 
@@ -118,34 +117,4 @@ read_application_end(struct spark_log *log)
 		return;
 	log->piece.has_end = true;
 	write_application(log, t, "ended");
-}
-
-static void
-read_executor(struct spark_log *log, const char *status)
-{
-	struct token t[KEY_COUNT];
-
-	if (!read_members(log, t))
-		return;
-
-	struct out *o = log_early_record(log, KIND_EXECUTOR);
-	out_token(o, t[KEY_EXECUTOR]);
-	out_word(o, status);
-	out_int(o, token_int(&log->json, t[KEY_TIME]));
-	out_token(o, member_of(t[KEY_INFO], "Host"));
-	out_int(o, token_int(&log->json, member_of(t[KEY_INFO], "Total Cores")));
-	out_reason(o, t[KEY_REASON]);
-	out_end(o);
-}
-
-void
-read_executor_added(struct spark_log *log)
-{
-	read_executor(log, "added");
-}
-
-void
-read_executor_removed(struct spark_log *log)
-{
-	read_executor(log, "removed");
 }

@@ -13,7 +13,7 @@ static const struct event {
 	void (*read)(struct spark_log *log);
 } events[] = {
 	EVENT("SparkListenerTaskEnd", read_task_end),
-	EVENT("SparkListenerTaskStart", NULL),
+	EVENT("SparkListenerTaskStart", read_task_start),
 	EVENT("SparkListenerStageSubmitted", read_stage_submitted),
 	EVENT("SparkListenerStageCompleted", read_stage_completed),
 	EVENT("SparkListenerJobStart", read_job_start),
@@ -29,6 +29,9 @@ static const struct event {
 	EVENT("SparkListenerApplicationEnd", read_application_end),
 	EVENT("SparkListenerExecutorAdded", read_executor_added),
 	EVENT("SparkListenerExecutorRemoved", read_executor_removed),
+	EVENT("SparkListenerStageExecutorMetrics", read_stage_peaks),
+	EVENT("SparkListenerResourceProfileAdded", read_profile),
+	EVENT("SparkListenerBlockManagerAdded", read_block_manager),
 	EVENT("SparkListenerEnvironmentUpdate", read_environment),
 	EVENT("com.nvidia.spark.rapids.SparkRapidsBuildInfoEvent", read_rapids_build),
 };
@@ -76,12 +79,14 @@ event_read(struct spark_log *log, struct str line, bool may_be_cut)
 	const struct event *e = event_of(j);
 	if (j->error)
 		return false;
-	json_start(j, line);
-	if (e && e->read) {
-		e->read(log);
-	} else if (may_be_cut || looks_damaged(line)) {
+	if ((!e || e->read == read_task_start) && (may_be_cut || looks_damaged(line))) {
+		json_start(j, line);
 		json_value(j);
-		json_finish(j);
+		if (!json_finish(j))
+			return false;
 	}
+	json_start(j, line);
+	if (e)
+		e->read(log);
 	return !j->error;
 }

@@ -80,7 +80,11 @@ expressions_add_define(struct expressions *e, const char *name_and_program)
 
 	if (!name.n || !program.n || name.p[0] == '.' || program.p[0] == '=')
 		cli_refuse("--define takes NAME=JQ, not '%s'", name_and_program);
-	if (task_metric_named(name) >= 0)
+	/* A script may have defined one before Spark's own was a task metric; its own then holds.
+	 */
+	if (is_later_task_metric(name))
+		e->replaced_fields |= (uint64_t)1 << task_metric_named(name);
+	else if (task_metric_named(name) >= 0)
 		cli_refuse("--define: '%.*s' is one of Spark's task metrics; choose another name",
 			   FMT(name));
 	escape_field(&field, name);
@@ -162,14 +166,15 @@ run(struct expression *x, jv event, struct buf *why)
 }
 
 bool
-expressions_run(struct expressions *e, struct str text, const char *file, uint64_t line)
+expressions_run(struct expressions *e, struct str text, const char *file, uint64_t line,
+		bool define)
 {
 	jv event = jv_parse_sized(text.p, (int)text.n);
 	struct buf why = {0};
 	bool keep = true;
 
 	/* The filters go first: a definition need only make sense for the tasks that are kept. */
-	for (int defining = 0; defining < 2; defining++) {
+	for (int defining = 0; defining <= define; defining++) {
 		EACH (x, e->all) {
 			if (!keep || defining != (x->name.n > 0))
 				continue;

@@ -14,15 +14,17 @@ struct expression {
 struct expressions {
 	struct arena arena;
 	VEC(struct expression) all;
-	struct str filters; /* the text of every --where */
+	uint64_t replaced_fields; /* of a task record, by a --define of the same name */
+	struct str filters;       /* the text of every --where */
 };
 
 /* These end the program, with EXIT_USAGE, on a bad argument. */
 void expressions_add_where(struct expressions *e, const char *program);
 void expressions_add_define(struct expressions *e, const char *name_and_program);
 
-/* Runs them all on a task event, reports their failures, and returns whether to keep it. */
-bool expressions_run(struct expressions *e, struct str event, const char *file, uint64_t line);
+/* Runs the filters on a task event, and with `define` the rest. Returns whether to keep it. */
+bool expressions_run(struct expressions *e, struct str event, const char *file, uint64_t line,
+		     bool define);
 void expressions_free(struct expressions *e);
 
 #endif

@@ -5,6 +5,7 @@
 #include "evparse/accumulables.h"
 #include "evparse/expressions.h"
 #include "evparse/plans.h"
+#include "evparse/starts.h"
 #include "evparse/task.h"
 #include "input/logfiles.h"
 #include "record/namesakes.h"
@@ -47,6 +48,7 @@ struct spark_log {
 	struct idset ended_tasks[OUTCOMES], ended_jobs, ended_queries; /* of this application */
 
 	struct json json;
+	struct starts starts;
 	struct task task;
 	struct task_stencil stencil;
 	struct buf spelled[TASK_FIELDS];

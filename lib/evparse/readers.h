@@ -5,6 +5,10 @@
 #include "evparse/log.h"
 
 /* Each reads one event from log->json, and writes nothing unless json_finish() succeeds. */
+void read_task_start(struct spark_log *log); /* this one leaves the rest of its line unread */
+void read_stage_peaks(struct spark_log *log);
+void read_profile(struct spark_log *log);
+void read_block_manager(struct spark_log *log);
 void read_task_end(struct spark_log *log);
 void read_stage_submitted(struct spark_log *log);
 void read_stage_completed(struct spark_log *log);
@@ -23,6 +27,8 @@ void read_executor_removed(struct spark_log *log);
 void read_environment(struct spark_log *log);
 void read_rapids_build(struct spark_log *log);
 
+/* Call before a piece ends: writes its running and carried records. */
+void write_open_tasks(struct spark_log *log);
 /* Writes the listed settings among an object's members. `query` is NONE for the application's. */
 void write_settings(struct spark_log *log, struct token object, int64_t query);
 

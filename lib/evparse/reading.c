@@ -2,6 +2,7 @@
 #include "base/diag.h"
 #include "evparse/diagnosis.h"
 #include "evparse/events.h"
+#include "evparse/readers.h"
 #include "input/archives.h"
 #include "input/lines.h"
 #include "record/sniff.h"
@@ -191,7 +192,7 @@ is_stray(const struct reading *r, const struct logfile *file, const struct troub
 {
 	return file->found && !is_named_like_a_log(file->name) && !r->misshapen &&
 	       !trouble->damaged && !r->log->piece.begun && !r->log->held.text.n &&
-	       !r->log->piece.spark_version.n;
+	       !r->log->piece.spark_version.n && !r->log->starts.lines.n;
 }
 
 static void
@@ -219,6 +220,7 @@ finish_reading(struct reading *r, const char *problem, const struct trouble *tro
 		fault("%s: %s", r->name, problem);
 		log->piece.damaged += !log->piece.damaged;
 	}
+	write_open_tasks(log);
 	log_end_piece(log);
 }
 

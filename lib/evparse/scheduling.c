@@ -10,6 +10,7 @@ enum {
 	STAGE_KEY_START,
 	STAGE_KEY_END,
 	STAGE_KEY_REASON,
+	STAGE_KEY_PROFILE,
 	STAGE_KEY_ACCUMULABLES
 };
 
@@ -18,7 +19,8 @@ read_stage_info(struct spark_log *log, struct token *t, bool completed)
 {
 	JSON_KEYS(event_keys, "Stage Info");
 	JSON_KEYS(keys, "Stage ID", "Stage Attempt ID", "Stage Name", "Number of Tasks",
-		  "Submission Time", "Completion Time", "Failure Reason", "Accumulables");
+		  "Submission Time", "Completion Time", "Failure Reason", "Resource Profile Id",
+		  "Accumulables");
 	struct json *j = &log->json;
 	struct json_walk event = json_object(&event_keys);
 
@@ -52,6 +54,7 @@ read_stage(struct spark_log *log, bool completed)
 	int64_t attempt = token_int(j, t[STAGE_KEY_ATTEMPT]),
 		tasks = token_int(j, t[STAGE_KEY_TASKS]);
 	int64_t start = token_int(j, t[STAGE_KEY_START]), end = token_int(j, t[STAGE_KEY_END]);
+	int64_t profile = token_int(j, t[STAGE_KEY_PROFILE]);
 
 	if (!json_finish(j))
 		return;
@@ -75,6 +78,7 @@ read_stage(struct spark_log *log, bool completed)
 	out_int(o, tasks);
 	out_free_text(o, t[STAGE_KEY_NAME]);
 	out_reason(o, t[STAGE_KEY_REASON]);
+	out_int(o, profile);
 	out_end(o);
 }
 

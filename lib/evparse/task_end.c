@@ -1,119 +1,10 @@
 /* task_end.c - SparkListenerTaskEnd, which is most of every log, as a task and its updates. */
 #include "base/diag.h"
+#include "evparse/draft.h"
+#include "evparse/failures.h"
 #include "evparse/readers.h"
 #include "evparse/task_reader.h"
 #include <inttypes.h>
-
-/* A task record being made. Digits are borrowed from the line, not converted. */
-struct draft {
-	struct spark_log *log;
-	const struct token *slots;
-	struct str fields[TASK_FIELDS];
-};
-
-/* The buffer for a field that is not spelled in the record as it is in the line, emptied. */
-static struct buf *
-room_for(struct draft *d, unsigned field)
-{
-	d->log->spelled[field].n = 0;
-	return &d->log->spelled[field];
-}
-
-static void
-set_text(struct draft *d, unsigned field)
-{
-	struct buf *text = room_for(d, field);
-
-	token_put(text, d->slots[field]);
-	d->fields[field] = buf_str(text);
-}
-
-static void
-set_word(struct draft *d, unsigned field, const char *word)
-{
-	struct buf *text = room_for(d, field);
-
-	buf_add(text, str_of(word));
-	d->fields[field] = buf_str(text);
-}
-
-static void
-set_number(struct draft *d, unsigned field, int128 value)
-{
-	char *digits = buf_room(room_for(d, field), FIXED_TEXT_MAX);
-
-	if (!fits_int64(value))
-		json_fail(&d->log->json, "this task's times or bytes overflow 64 bits");
-	d->fields[field] = str_span(digits, put_int(digits, value));
-}
-
-static bool
-has(const struct draft *d, unsigned slot)
-{
-	return d->slots[slot].type > JSON_NULL;
-}
-
-/* 0 if it is absent. */
-static int128
-number(const struct draft *d, unsigned slot)
-{
-	int64_t value = 0;
-
-	if (has(d, slot))
-		field_int(d->slots[slot].text, &value);
-	return value;
-}
-
-/* The metrics that Spark does not write as such. */
-static void
-derive_metrics(struct draft *d)
-{
-	int128 finish = number(d, SLOT_FINISH_TIME);
-
-	if (has(d, TASK_launchTime) && finish) /* 0 is a task that has not finished */
-		set_number(d, TASK_duration, finish - number(d, TASK_launchTime));
-	if (has(d, TASK_sr_localBytesRead) || has(d, TASK_sr_remoteBytesRead))
-		set_number(d, TASK_sr_totalBytesRead,
-			   number(d, TASK_sr_localBytesRead) + number(d, TASK_sr_remoteBytesRead));
-	if (!has(d, TASK_peakExecutionMemory) && d->log->accumulables.peak_memory != NONE)
-		set_number(d, TASK_peakExecutionMemory, d->log->accumulables.peak_memory);
-}
-
-/* As the UI classes them. */
-static enum outcome
-outcome_of(const struct token *slots)
-{
-	struct token reason = slots[TASK_reason];
-
-	if (reason.type <= JSON_NULL)
-		return slots[SLOT_KILLED].type == JSON_TRUE   ? OUTCOME_KILLED
-		       : slots[SLOT_FAILED].type == JSON_TRUE ? OUTCOME_FAILED
-							      : OUTCOME_OK;
-	if (str_is(reason.text, "Success") || token_is(reason, "Success"))
-		return OUTCOME_OK;
-	return token_is(reason, "TaskKilled") || token_is(reason, "TaskCommitDenied")
-		       ? OUTCOME_KILLED
-		       : OUTCOME_FAILED;
-}
-
-static void
-fill_in(struct draft *d, enum outcome outcome)
-{
-	for (unsigned i = TASK_stageId; i < TASK_FIELDS; i++)
-		d->fields[i] = d->slots[i].text;
-	set_text(d, TASK_executor);
-	set_text(d, TASK_host);
-	set_text(d, TASK_exception);
-	if (outcome == OUTCOME_OK)
-		d->fields[TASK_reason] = S("");
-	else
-		set_text(d, TASK_reason);
-	set_word(d, TASK_outcome, outcome_names[outcome]);
-	set_word(d, TASK_speculative, d->slots[SLOT_SPECULATIVE].type == JSON_TRUE ? "1" : "0");
-	if (!has(d, TASK_attempt))
-		set_word(d, TASK_attempt, "0");
-	derive_metrics(d);
-}
 
 /* Its rows could not be told from the accumulable's. */
 static void
@@ -155,31 +46,49 @@ write_updates(struct spark_log *log, const struct str *fields)
 void
 read_task_end(struct spark_log *log)
 {
-	const struct task *t = task_read(log);
+	const struct task *t = task_read_end(log);
 	struct draft d;
 
-	if (!t)
+	if (!t || !draft_task(&d, log, t))
 		return;
 
-	enum outcome outcome = outcome_of(t->slots);
-	d.log = log;
-	d.slots = t->slots;
-	fill_in(&d, outcome);
-	if (log->json.error)
+	/* This repeats the TaskEnd of a success whose executor was lost: lost work, but no sample.
+	 */
+	bool resubmitted = str_is(d.fields[TASK_reason], "Resubmitted");
+	if (!resubmitted && log_task_is_repeated(log, d.id, d.outcome))
 		return;
-	/* This repeats the TaskEnd of a success whose executor was lost. */
-	if (str_is(d.fields[TASK_reason], "Resubmitted"))
+	if (!resubmitted)
+		starts_note_end(&log->starts, d.id, !log->piece.has_start);
+	if (log->expressions.all.n && !expressions_run(&log->expressions, log->json.line,
+						       log->file->name.p, log->line, !resubmitted))
 		return;
-	if (log_task_is_repeated(log, (int64_t)number(&d, TASK_taskId), outcome))
-		return;
-	if (log->expressions.all.n &&
-	    !expressions_run(&log->expressions, log->json.line, log->file->name.p, log->line))
+	if (resubmitted)
+		draft_set(&d, TASK_outcome, "resubmitted");
+	if (d.outcome != OUTCOME_OK)
+		write_failure(&d);
+	if (resubmitted)
 		return;
 	if (log->piece.first_task == NONE)
-		log->piece.first_task = (int64_t)number(&d, TASK_taskId);
+		log->piece.first_task = d.id;
 
 	struct out *o = log_record(log, KIND_TASK);
 	out_fields(o, d.fields + TASK_stageId, TASK_FIELDS - TASK_stageId);
 	out_end(o);
 	write_updates(log, d.fields);
+}
+
+void
+read_stage_peaks(struct spark_log *log)
+{
+	const struct task *t = task_read_stage_peaks(log);
+	struct draft d;
+
+	if (!t || !draft_task(&d, log, t))
+		return;
+
+	struct out *o = log_record(log, KIND_PEAK);
+	out_fields(o, d.fields + TASK_stageId, 2);
+	out_text(o, d.fields[TASK_executor]);
+	out_fields(o, d.fields + TASK_peakJVMHeapMemory, PEAK_FIELDS - PEAK_peakJVMHeapMemory);
+	out_end(o);
 }

@@ -9,6 +9,8 @@ enum {
 	IN_SHUFFLE_READ,
 	IN_SHUFFLE_WRITE,
 	IN_INPUT,
+	IN_PEAKS,
+	IN_SOURCE,
 	IN_OUTPUT
 };
 
@@ -18,10 +20,33 @@ JSON_KEYS(event,
 	[TASK_attempt] = "Stage Attempt ID",
 	[IN_REASON] = "Task End Reason",
 	[IN_INFO] = "Task Info",
-	[IN_METRICS] = "Task Metrics");
+	[IN_METRICS] = "Task Metrics",
+	[IN_PEAKS] = "Task Executor Metrics",
+	[SLOT_TASK_TYPE] = "Task Type");
+JSON_KEYS(stage_peaks,
+	[TASK_stageId] = "Stage ID",
+	[TASK_attempt] = "Stage Attempt ID",
+	[TASK_executor] = "Executor ID",
+	[IN_PEAKS] = "Executor Metrics");
 JSON_KEYS(reason,
 	[TASK_reason] = "Reason",
-	[TASK_exception] = "Class Name");
+	[TASK_exception] = "Class Name",
+	[SLOT_DESCRIPTION] = "Description",
+	[SLOT_KILL_REASON] = "Kill Reason",
+	[SLOT_LOSS_REASON] = "Loss Reason",
+	[SLOT_FETCH_MESSAGE] = "Message",
+	[SLOT_STACK_TRACE] = "Full Stack Trace",
+	[IN_SOURCE] = "Block Manager Address");
+JSON_KEYS(source,
+	[SLOT_SOURCE_EXECUTOR] = "Executor ID",
+	[SLOT_SOURCE_HOST] = "Host");
+JSON_KEYS(peaks,
+	[TASK_peakJVMHeapMemory] = "JVMHeapMemory",
+	[TASK_peakJVMOffHeapMemory] = "JVMOffHeapMemory",
+	[TASK_peakOffHeapUnifiedMemory] = "OffHeapUnifiedMemory",
+	[SLOT_JVM_RSS] = "ProcessTreeJVMRSSMemory",
+	[SLOT_PYTHON_RSS] = "ProcessTreePythonRSSMemory",
+	[SLOT_OTHER_RSS] = "ProcessTreeOtherRSSMemory");
 JSON_KEYS(info,
 	[TASK_taskId] = "Task ID",
 	[TASK_index] = "Index",
@@ -30,6 +55,7 @@ JSON_KEYS(info,
 	[TASK_executor] = "Executor ID",
 	[TASK_host] = "Host",
 	[SLOT_FINISH_TIME] = "Finish Time",
+	[SLOT_GETTING_RESULT_TIME] = "Getting Result Time",
 	[SLOT_SPECULATIVE] = "Speculative",
 	[SLOT_FAILED] = "Failed",
 	[SLOT_KILLED] = "Killed",
@@ -55,7 +81,8 @@ JSON_KEYS(shuffle_read,
 	[TASK_sr_fetchWaitTime] = "Fetch Wait Time",
 	[TASK_sr_remoteBytesRead] = "Remote Bytes Read",
 	[TASK_sr_remoteBytesReadToDisk] = "Remote Bytes Read To Disk",
-	[TASK_sr_localBytesRead] = "Local Bytes Read");
+	[TASK_sr_localBytesRead] = "Local Bytes Read",
+	[TASK_sr_recordsRead] = "Total Records Read");
 JSON_KEYS(shuffle_write,
 	[TASK_sw_bytesWritten] = "Shuffle Bytes Written",
 	[TASK_sw_writeTime] = "Shuffle Write Time",
@@ -76,6 +103,8 @@ static struct json_keys *const keys_in[] = {
 	[IN_SHUFFLE_WRITE] = &shuffle_write,
 	[IN_INPUT] = &input,
 	[IN_OUTPUT] = &output,
+	[IN_PEAKS] = &peaks,
+	[IN_SOURCE] = &source,
 };
 
 /* Reads the accumulables at p, and returns their end; NULL if they are damaged. */
@@ -120,25 +149,42 @@ read_object(struct spark_log *log, struct json_keys *keys, struct task *t)
 	}
 }
 
-const struct task *
-task_read(struct spark_log *log)
+static const struct task *
+read_plainly(struct spark_log *log, struct json_keys *keys, unsigned needed, const char *complaint)
 {
 	struct json *j = &log->json;
 	struct task *t = &log->task;
 
-	accumulables_clear(&log->accumulables);
-
-	const struct task *known = fast_read_task(&log->stencil, j->line, read_list, log);
-	if (known)
-		return known;
 	json_start(j, j->line);
 	accumulables_clear(&log->accumulables);
 	*t = (struct task){0};
-	read_object(log, &event, t);
-	if (!t->slots[TASK_stageId].text.n || !t->slots[TASK_taskId].text.n)
-		json_fail(j, "this task has no \"Stage ID\" or no \"Task ID\"");
-	if (!json_finish(j))
-		return NULL;
-	fast_learn_task(&log->stencil, j->line, t);
+	read_object(log, keys, t);
+	if (!t->slots[TASK_stageId].text.n || !t->slots[needed].text.n)
+		json_fail(j, complaint);
+	return json_finish(j) ? t : NULL;
+}
+
+const struct task *
+task_read_start(struct spark_log *log)
+{
+	return read_plainly(log, &event, TASK_taskId,
+			    "this task has no \"Stage ID\" or no \"Task ID\"");
+}
+
+const struct task *
+task_read_end(struct spark_log *log)
+{
+	accumulables_clear(&log->accumulables);
+
+	const struct task *t = fast_read_task(&log->stencil, log->json.line, read_list, log);
+	if (!t && (t = task_read_start(log)))
+		fast_learn_task(&log->stencil, log->json.line, t);
 	return t;
+}
+
+const struct task *
+task_read_stage_peaks(struct spark_log *log)
+{
+	return read_plainly(log, &stage_peaks, TASK_executor,
+			    "these metrics have no \"Stage ID\" or no \"Executor ID\"");
 }

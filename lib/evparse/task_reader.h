@@ -4,9 +4,12 @@
 #include "evparse/log.h"
 
 /*
- * Reads the task event in log->json, and its list into log->accumulables. The result lasts
+ * Each reads the event in log->json, and its list into log->accumulables. The result lasts
  * until the next event, and is NULL if the line is damaged.
  */
-const struct task *task_read(struct spark_log *log);
+const struct task *task_read_start(struct spark_log *log);
+const struct task *task_read_end(struct spark_log *log);
+/* StageExecutorMetrics has a stage, an executor and its peaks, as a task does. */
+const struct task *task_read_stage_peaks(struct spark_log *log);
 
 #endif

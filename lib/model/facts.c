@@ -22,8 +22,12 @@ app_named(struct model *m, struct str name)
 	if (!app) {
 		app = *slot = NEW(&m->arena, struct app);
 		app->name = arena_str(&m->arena, name);
-		app->whole = (struct group){
-			.level = LEVEL_APP, .app = app, .number = NONE, .start = NONE, .end = NONE};
+		app->whole = (struct group){.level = LEVEL_APP,
+					    .app = app,
+					    .number = NONE,
+					    .start = NONE,
+					    .end = NONE,
+					    .time = no_time_shares};
 		PUSH(&m->arena, m->apps, app);
 	}
 	return app;
@@ -68,9 +72,10 @@ group_of(struct loader *l, enum level level, const struct record *rec, unsigned 
 static struct stage_attempt *
 attempt_of(struct loader *l, struct group *stage, int64_t id)
 {
-	for (size_t i = stage->attempts.n; i--;)
-		if (stage->attempts.at[i].id == id)
-			return &stage->attempts.at[i];
+	struct stage_attempt *known = stage_attempt(stage, id);
+
+	if (known)
+		return known;
 	PUSH(l->arena, stage->attempts,
 	     ((struct stage_attempt){
 		     .id = id, .start = NONE, .end = NONE, .declared_tasks = NONE}));
@@ -88,6 +93,7 @@ add_stage(struct loader *l, const struct record *rec)
 	a->start = MAX(a->start, rec_int(rec, STAGE_startTime));
 	a->end = MAX(a->end, rec_int(rec, STAGE_endTime));
 	a->declared_tasks = MAX(a->declared_tasks, rec_int(rec, STAGE_declaredTasks));
+	stage->profile = MAX(stage->profile, rec_int(rec, STAGE_profileId));
 	keep_text(l, &stage->name, rec_text(rec, STAGE_name));
 	keep_text(l, &a->reason, rec_text(rec, STAGE_reason));
 }
@@ -110,6 +116,7 @@ add_query(struct loader *l, const struct record *rec)
 	struct group *query = group_of(l, LEVEL_SQL, rec, QUERY_sqlId);
 
 	note_event(query, rec, QUERY_status);
+	query->root_id = MAX(query->root_id, rec_int(rec, QUERY_rootId));
 	keep_text(l, &query->name, rec_text(rec, QUERY_description));
 	keep_text(l, &query->reason, rec_text(rec, QUERY_reason));
 }
@@ -119,10 +126,25 @@ add_executor(struct loader *l, const struct record *rec)
 {
 	struct group *executor =
 		group_named(l->model, l->app, LEVEL_EXECUTOR, rec_text(rec, EXECUTOR_executor));
+	int64_t time = rec_int(rec, EXECUTOR_time);
 
+	/* An executor may be removed twice. It is gone at the first, and the reason is the last's.
+	 */
+	if (str_is(rec_text(rec, EXECUTOR_status), "removed")) {
+		if (time > executor->end)
+			executor->reason = S("");
+		if (time >= executor->end)
+			keep_text(l, &executor->reason, rec_text(rec, EXECUTOR_reason));
+		if (time != NONE &&
+		    (executor->first_removal == NONE || time < executor->first_removal))
+			executor->first_removal = time;
+	}
 	note_event(executor, rec, EXECUTOR_status);
 	keep_text(l, &executor->name, rec_text(rec, EXECUTOR_host));
-	keep_text(l, &executor->reason, rec_text(rec, EXECUTOR_reason));
+	executor->cores = MAX(executor->cores, rec_int(rec, EXECUTOR_cores));
+	executor->gpus = MAX(executor->gpus, rec_int(rec, EXECUTOR_gpus));
+	executor->executor_profile =
+		MAX(executor->executor_profile, rec_int(rec, EXECUTOR_profileId));
 }
 
 static void
@@ -132,6 +154,8 @@ add_application(struct loader *l, const struct record *rec)
 
 	note_event(&l->app->whole, rec, APPLICATION_status);
 	keep_text(l, &l->app->whole.name, rec_text(rec, APPLICATION_name));
+	keep_text(l, &l->app->user, rec_text(rec, APPLICATION_user));
+	keep_text(l, &l->app->attempt_id, rec_text(rec, APPLICATION_attemptId));
 	if (str_is(rec_text(rec, APPLICATION_status), "started")) {
 		uint64_t signature = signature_of_start(rec_int(rec, APPLICATION_time),
 							rec_text(rec, APPLICATION_name));
@@ -257,6 +281,38 @@ add_ledger(struct loader *l, const struct record *rec)
 }
 
 static void
+add_busy(struct loader *l, const struct record *rec)
+{
+	struct group *stage = group_of(l, LEVEL_STAGE, rec, BUSY_stageId);
+
+	busy_read(&l->saved, rec, &attempt_of(l, stage, rec_int(rec, BUSY_attempt))->busy,
+		  l->arena);
+}
+
+/* For the kinds that mean something only once all the others have come. */
+static void
+keep_record(struct loader *l, const struct record *rec)
+{
+	struct app *app = l->app;
+	struct records *list = rec->kind == KIND_FAILURE   ? &app->failures
+			       : rec->kind == KIND_RUNNING ? &app->running
+			       : rec->kind == KIND_CARRIED ? &app->carried
+			       : rec->kind == KIND_PEAK    ? &app->peaks
+							   : &app->storage;
+
+	PUSH(l->arena, *list, rec_keep(l->arena, rec));
+}
+
+static void
+add_profile(struct loader *l, const struct record *rec)
+{
+	void **kept = map_at_id(l->arena, &l->app->profiles_by_id, rec_int(rec, PROFILE_profileId));
+
+	if (!*kept || str_cmp(rec->line, ((const struct record *)*kept)->line) > 0)
+		*kept = rec_keep(l->arena, rec);
+}
+
+static void
 add_begin(struct loader *l, const struct record *rec)
 {
 	struct app *app = l->app;
@@ -324,6 +380,14 @@ model_read(struct model *m, struct reader *in)
 		[KIND_STATE] = add_state,
 		[KIND_TALLY] = add_tally,
 		[KIND_LEDGER] = add_ledger,
+		[KIND_BUSY] = add_busy,
+		[KIND_PROFILE] = add_profile,
+		[KIND_FAILURE] = keep_record,
+		[KIND_RUNNING] = keep_record,
+		[KIND_CARRIED] = keep_record,
+		[KIND_PEAK] = keep_record,
+		[KIND_STORAGE] = keep_record,
+
 		[KIND_STAGE] = add_stage,
 		[KIND_JOB] = add_job,
 		[KIND_QUERY] = add_query,

@@ -96,11 +96,13 @@ ends_are_whole(const struct app *app)
 static int
 balance(const struct app *app, const struct stage_attempt *a)
 {
-	int order = app->format > 1 ? ORDER(a->seen_tasks, a->ledger.tasks) : 0;
+	const int orders[] = {ORDER(a->seen_tasks, a->ledger.tasks),
+			      ORDER(a->samples, a->ledger.samples),
+			      ORDER(a->busy.tasks, a->ledger.tasks)};
 
-	if (app->format > 1 && (a->samples != a->ledger.samples || order))
-		return a->ledger.tasks ? (order ? order : ORDER(a->samples, a->ledger.samples))
-				       : -1;
+	for (size_t i = 0; i < COUNT(orders) && app->format > 1; i++)
+		if (orders[i])
+			return a->ledger.tasks ? orders[i] : -1;
 	return ORDER(a->sampled_ms, a->tallied_ms);
 }
 

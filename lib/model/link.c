@@ -22,13 +22,6 @@ distinct(struct group **groups, size_t n)
 	return kept;
 }
 
-static int64_t
-elapsed(int64_t start, int64_t end)
-{
-	return start == NONE || end == NONE || !fits_int64((int128)end - start) ? NONE
-										: end - start;
-}
-
 static void
 count_tasks(struct group *g, const struct tally *t)
 {
@@ -50,6 +43,7 @@ count_stage_tasks(struct model *m, struct group *g)
 	int64_t most = 0;
 
 	EACH (stage, g->stages) {
+		g->resubmitted += *stage == g ? 0 : (*stage)->resubmitted;
 		EACH (t, (*stage)->tallies) {
 			count_tasks(g, t);
 			if (t->outcome != OUTCOME_FAILED)
@@ -248,6 +242,48 @@ compare_with_peers(struct model *m, struct group *stage, enum level level)
 	arena_free(&scratch);
 }
 
+static void
+count_resubmitted(const struct model *m, struct app *app)
+{
+	if (m->covers == COVERS_SUCCEEDED)
+		app->failures.n = 0;
+	SORT(app->failures, by_line);
+	EACH (rec, app->failures) {
+		struct group *stage =
+			map_get_id(&app->stages.by_id, rec_int(*rec, FAILURE_stageId));
+
+		if (stage && str_is(rec_text(*rec, FAILURE_outcome), "resubmitted"))
+			stage->resubmitted++;
+	}
+}
+
+/* Removal is orderly if the driver or the cluster let the executor go, or the application is over.
+ */
+static bool
+was_lost(const struct group *executor)
+{
+	static const char *const orderly[] = {"killed by driver",
+					      "decommission",
+					      "idle",
+					      "shut down",
+					      "shutdown",
+					      "shutting down",
+					      "explicit termination request",
+					      "exited with code 0",
+					      "cluster termination",
+					      "autoscal",
+					      "downscal"};
+	int64_t app_end = executor->app->whole.end;
+
+	if (executor->status != STATUS_ENDED ||
+	    (app_end != NONE && executor->first_removal >= app_end))
+		return false;
+	for (size_t i = 0; i < COUNT(orderly) && executor->reason.n; i++)
+		if (strcasestr(executor->reason.p, orderly[i]))
+			return false;
+	return true;
+}
+
 static int
 by_setting(const void *left, const void *right)
 {
@@ -260,6 +296,7 @@ by_setting(const void *left, const void *right)
 void
 link_groups(struct model *m, struct app *app)
 {
+	count_resubmitted(m, app);
 	SORT(app->stages.all, by_id);
 	SORT(app->jobs.all, by_id);
 	EACH (stage, app->stages.all) {
@@ -286,8 +323,10 @@ link_groups(struct model *m, struct app *app)
 		if (!(*stage)->in_job)
 			PUSH(&m->arena, app->jobless, *stage);
 	}
-	EACH (executor, app->executors.all)
+	EACH (executor, app->executors.all) {
 		(*executor)->wall_ms = elapsed((*executor)->start, (*executor)->end);
+		(*executor)->lost = was_lost(*executor);
+	}
 	finish_group(m, &app->whole);
 	if (!app->whole.id.n)
 		app->whole.id = app->name;

@@ -1,7 +1,9 @@
 #include "model/load.h"
+#include "model/accounts.h"
 #include "model/facts.h"
 #include "model/judge.h"
 #include "model/link.h"
+#include "model/peaks.h"
 #include "model/profiler.h"
 #include "model/series.h"
 
@@ -29,7 +31,8 @@ model_load(struct model *m, struct reader *in)
 	judge_losses(m);
 	EACH (app, m->apps) {
 		link_groups(m, *app);
-		sound = judge(m, *app) && resolve_types(m, *app) && sound;
+		sound = judge(m, *app) && add_stage_peaks(m, *app) && resolve_types(m, *app) &&
+			sound;
 	}
 	if (!sound)
 		return false;
@@ -38,6 +41,7 @@ model_load(struct model *m, struct reader *in)
 		if (!publish_series(m, *it))
 			return false;
 		profiler_note_photon(*it);
+		settle_accounts(m, *it);
 		if ((*it)->problems.n)
 			warning("%.*s: the numbers are partial: %.*s", FMT((*it)->name),
 				FMT((*it)->problems));

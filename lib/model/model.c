@@ -1,9 +1,12 @@
 #include "model/model.h"
 #include <inttypes.h>
+#include <stdio.h>
 
 const char *const level_names[] = {"stage",    "job",      "sql",  "app",   "accumulator",
 				   "operator", "executor", "host", "fleet", NULL};
 const char *const status_names[] = {"unknown", "running", "ended", "succeeded", "failed", NULL};
+
+const struct time_shares no_time_shares = {NONE, NONE, NONE, NONE, NONE, NONE};
 
 static struct groups *
 groups_at(struct app *app, enum level level)
@@ -25,8 +28,13 @@ new_group(struct model *m, struct app *app, enum level level, int64_t number, st
 	g->number = number;
 	g->id = id;
 	g->start = g->end = g->wall_ms = NONE;
+	g->time = no_time_shares;
 	if (level == LEVEL_JOB)
 		g->query_id = NONE;
+	else if (level == LEVEL_SQL)
+		g->root_id = NONE;
+	else if (level == LEVEL_EXECUTOR)
+		g->cores = g->gpus = g->first_removal = NONE;
 	PUSH(&m->arena, groups_at(app, level)->all, g);
 	return g;
 }
@@ -50,6 +58,54 @@ group_named(struct model *m, struct app *app, enum level level, struct str id)
 	if (!*slot)
 		*slot = new_group(m, app, level, NONE, arena_str(&m->arena, id));
 	return *slot;
+}
+
+struct stage_attempt *
+stage_attempt(const struct group *stage, int64_t id)
+{
+	for (size_t i = stage->attempts.n; i--;)
+		if (stage->attempts.at[i].id == id)
+			return &stage->attempts.at[i];
+	return NULL;
+}
+
+struct str
+setting_of(const struct app *app, const char *name)
+{
+	char key[128];
+	const struct setting *s =
+		map_get(&app->settings_by_key,
+			(struct str){key, (size_t)snprintf(key, sizeof(key), "%s\t", name)});
+
+	return s ? s->value : S("");
+}
+
+const struct record *
+profile_of(const struct app *app, int64_t id)
+{
+	return map_get_id(&app->profiles_by_id, id);
+}
+
+static int
+by_declared_id(const void *id, const void *declaration)
+{
+	return ORDER(*(const int64_t *)id, ((const struct declaration *)declaration)->id);
+}
+
+const struct declaration *
+declared_by(const struct group *query, int64_t id)
+{
+	if (!query->declarations.n)
+		return NULL;
+	return bsearch(&id, query->declarations.at, query->declarations.n,
+		       sizeof(struct declaration), by_declared_id);
+}
+
+int64_t
+elapsed(int64_t start, int64_t end)
+{
+	return start == NONE || end == NONE || !fits_int64((int128)end - start) ? NONE
+										: end - start;
 }
 
 struct str

@@ -1,7 +1,7 @@
 /* model.h - saved states and facts in memory: who ran what, and how far to trust it. */
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
-#include "state/state.h"
+#include "state/times.h"
 
 enum level {
 	LEVEL_STAGE,
@@ -39,6 +39,7 @@ struct stage_attempt {
 	int128 tallied_ms, sampled_ms; /* its task time, by its tallies and by its states */
 	int64_t samples;               /* of task metrics, by its states */
 	struct ledger ledger;
+	struct busy busy;
 	enum status status;
 	struct str reason;
 };
@@ -58,6 +59,14 @@ struct setting {
 	int64_t query, revision;
 };
 
+/* A group's part in the time accounts. Each is NONE where it is not known, or has no meaning. */
+struct time_shares {
+	int64_t wall_ms, waiting_ms, unstaffed_ms, driver_ms, first_launch;
+	int64_t idle_core_ms;
+};
+
+extern const struct time_shares no_time_shares;
+
 /* A stage, job, query, application, executor or host, or the fleet. */
 struct group {
 	enum level level;
@@ -68,15 +77,18 @@ struct group {
 	bool started;
 	int64_t start, end, wall_ms;
 	int64_t tasks[OUTCOMES], speculative; /* task attempts, by outcome */
-	VEC(struct group *) stages;           /* each once, by id; a stage lists itself */
-	VEC(struct group *) queries;          /* of a stage or a job */
-	VEC(struct series) series;            /* of a stage, executor or host */
+	int64_t unfinished, resubmitted;
+	struct time_shares time;
+	VEC(struct group *) stages;  /* each once, by id; a stage lists itself */
+	VEC(struct group *) queries; /* of a stage or a job */
+	VEC(struct series) series;   /* of a stage, executor or host */
 	union {
 		struct { /* a stage */
 			VEC(struct stage_attempt) attempts;
 			VEC(struct state *) states;
 			VEC(struct tally) tallies;
 			bool in_job;
+			int64_t profile;
 			int128 photon_write_ms;
 			int64_t photon_peak;
 		};
@@ -87,13 +99,15 @@ struct group {
 		struct { /* a query */
 			VEC(struct declaration) declarations;
 			VEC(struct driver_update) driver_updates;
-			int64_t last_revision;
+			int64_t last_revision, root_id;
 			VEC(struct group *) jobs;
 		};
 		struct { /* an executor or a host */
 			int128 compared_ms,
 				peer_us; /* its succeeded tasks, and the same at its peers' pace */
 			int64_t compared_tasks;
+			int64_t cores, gpus, executor_profile, first_removal;
+			bool lost; /* removed, and not in an orderly way */
 		};
 	};
 };
@@ -105,13 +119,28 @@ struct log_end {
 	bool cut, compacted, has_start, has_end, doubled, counts_later_kinds;
 };
 
+/* A task that started and never ended. */
+struct unfinished {
+	const struct record *record;
+	int64_t ms;
+	bool open; /* as far as the log says, it is still running */
+};
+
+/* Where the span and the cluster's time went, as rollup(1) defines them. NONE is not known. */
+struct accounts {
+	int64_t start, end, startup_ms, working_ms, waiting_ms, driver_ms;
+	int64_t peak_cores, peak_gpus;
+	int128 core_ms_held, core_ms_used, gpu_ms_held, gpu_ms_used, gpu_ms_idle;
+	bool whole; /* the tasks' times are known, and with them every share */
+};
+
 struct groups {
 	VEC(struct group *) all; /* by id, once the model is finished */
 	struct map by_id;
 };
 
 struct app {
-	struct str name, spark_version, source;
+	struct str name, spark_version, source, user, attempt_id;
 	struct group whole;
 	struct groups stages, jobs, queries, executors, hosts;
 	VEC(struct group *) jobless; /* stages that no job lists */
@@ -119,6 +148,10 @@ struct app {
 	struct map declared; /* accumulator id to a declaration of it */
 	struct map settings_by_key;
 	VEC(struct setting *) settings;
+	struct records failures, running, carried, peaks, storage;
+	struct map profiles_by_id;
+	VEC(struct unfinished) unfinished;
+	struct accounts accounts;
 
 	VEC(struct str) begun; /* the source of each begin record */
 	VEC(struct log_end) ends;
@@ -173,6 +206,16 @@ bool metrics_agree(struct arena *a, struct registry *all, const struct app *app)
 /* Makes the group if it is new. */
 struct group *group_numbered(struct model *m, struct app *app, enum level level, int64_t number);
 struct group *group_named(struct model *m, struct app *app, enum level level, struct str id);
+/* The attempt of a stage with this id; NULL if it has none. */
+struct stage_attempt *stage_attempt(const struct group *stage, int64_t id);
+/* The application's own value of a setting; empty if it has none. */
+struct str setting_of(const struct app *app, const char *name);
+/* The profile record with this id; NULL if there is none. */
+const struct record *profile_of(const struct app *app, int64_t id);
+/* The query's own declaration of an accumulator, once it is linked; NULL if it has none. */
+const struct declaration *declared_by(const struct group *query, int64_t id);
+/* End less start; NONE if either is. */
+int64_t elapsed(int64_t start, int64_t end);
 /* The host that an executor ran on; empty if it is not known. */
 struct str host_of(const struct app *app, struct str executor);
 

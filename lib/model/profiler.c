@@ -7,7 +7,7 @@ enum { NS_IN_MS = 1000000 };
 
 /* A series has its states in the order of their attempts. */
 static int128
-whole_ms(const struct series *s)
+cut_to_ms(const struct series *s)
 {
 	int128 ms = 0, ns = 0;
 
@@ -28,7 +28,7 @@ profiler_cells(const struct series *const *series, size_t n)
 	struct table_cells cells = {0, INT64_MIN};
 
 	for (size_t i = 0; i < n && m->source == SOURCE_TASK; i++) {
-		cells.total += m->unit == UNIT_NS ? whole_ms(series[i]) : series[i]->total;
+		cells.total += m->unit == UNIT_NS ? cut_to_ms(series[i]) : series[i]->total;
 		cells.max = MAX(cells.max, series[i]->max);
 	}
 	return cells;

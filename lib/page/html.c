@@ -100,6 +100,8 @@ put_table(struct buf *to, const struct table *t)
 	put_attribute(to, "data-role", str_of(role_names[t->role]));
 	buf_add(to, S("><thead><tr>"));
 	EACH (c, t->columns) {
+		if (!table_has_titles(t))
+			break;
 		buf_add(to, c->flags & COLUMN_RIGHT ? S("<th class=n>") : S("<th>"));
 		put_element(to, "button", str_of(c->title));
 	}

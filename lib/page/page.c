@@ -85,6 +85,15 @@ table_add_row(struct page *p, struct table *t, const struct cell *cells)
 		table_add(p, t, cells[i]);
 }
 
+bool
+table_has_titles(const struct table *t)
+{
+	EACH (c, t->columns)
+		if (*c->title)
+			return true;
+	return false;
+}
+
 const char *
 page_field(struct page *p, struct str field, size_t most)
 {

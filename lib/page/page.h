@@ -78,6 +78,9 @@ void table_add(struct page *p, struct table *t, struct cell c);
 struct table *page_table_of(struct page *p, const struct table_column *columns);
 void table_add_row(struct page *p, struct table *t, const struct cell *cells);
 
+/* A table whose columns all have an empty title has no line of them. */
+bool table_has_titles(const struct table *t);
+
 /* These last as long as the page. A field is unescaped; a long one is cut at `most` bytes. */
 const char *page_field(struct page *p, struct str field, size_t most);
 const char *page_amount(struct page *p, double value, struct str unit);

@@ -148,13 +148,13 @@ put_note(struct pen *p, const struct block *b)
 
 	if (b->label)
 		put(p, str_of(b->label), b->tone ? style_of(b->tone) : "2");
-	if (b->label && !beside)
+	if (b->label && *b->label && !beside)
 		end_line(p);
 	put_wrapped(p, b->text,
 		    !b->label ? 0
 		    : beside  ? LABEL_WIDTH
 			      : GAP,
-		    b->label ? "" : style_of(b->tone));
+		    b->label && *b->label ? "" : style_of(b->tone));
 }
 
 static size_t
@@ -271,7 +271,7 @@ put_table(struct pen *p, const struct table *t)
 
 	measure(p, t, widths);
 	fit(t, widths, widths + count, p->terminal->width);
-	for (size_t row = 0; count && row <= t->cells.n / count; row++) {
+	for (size_t row = !table_has_titles(t); count && row <= t->cells.n / count; row++) {
 		for (size_t i = 0, start = 0; i < count; i++) {
 			struct cell title = cell_text(t->columns.at[i].title, TONE_FAINT);
 

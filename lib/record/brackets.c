@@ -85,6 +85,15 @@ bracket_is_whole(const struct bracket *b, const struct reader *in)
 }
 
 void
+bracket_open(struct out *o, struct str app, const char *by)
+{
+	out_begin(o, KIND_REPORT, app);
+	out_word(o, by);
+	out_int(o, 0);
+	out_end(o);
+}
+
+void
 bracket_close(struct out *o, struct str app, struct census written)
 {
 	out_begin(o, KIND_DONE, app);

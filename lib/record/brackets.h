@@ -29,7 +29,8 @@ bool brackets_closed(const struct brackets *b, const struct reader *in);
 /* Whether these are all the records of `rollup --by all`, or of statdiff, once. */
 bool bracket_is_whole(const struct bracket *b, const struct reader *in);
 
-/* Writes the done record of a report. */
+/* These write the report record of an answer that leaves nothing out, and any done record. */
+void bracket_open(struct out *o, struct str app, const char *by);
 void bracket_close(struct out *o, struct str app, struct census written);
 
 static inline bool

@@ -319,7 +319,12 @@ is_record(struct reader *r, struct record *rec)
 			FMT(name), rec->fields, kinds[rec->kind].first_width);
 		return false;
 	}
-	if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].fields)
+	if (rec->kind == KIND_BEGIN)
+		r->users_columns =
+			rec->fields > BEGIN_FIRST_WIDTH && str_is(rec_text(rec, BEGIN_format), "1");
+	if (rec->kind != KIND_UNKNOWN && r->users_columns)
+		pad(r, rec, rec->line.p, kinds[rec->kind].first_width);
+	else if (rec->kind != KIND_UNKNOWN && rec->fields < kinds[rec->kind].fields)
 		widen(r, rec);
 	return true;
 }

@@ -23,7 +23,8 @@ struct reader {
 	struct out *out;
 	uint64_t records, faults;
 	bool fatal;
-	struct str app; /* of the current line, if that can be told */
+	bool users_columns; /* a user has appended to these records of format 1 */
+	struct str app;     /* of the current line, if that can be told */
 	struct arena arena;
 	struct map apps_with_losses;
 	const char *usage; /* the pipeline that feeds this tool */

@@ -87,3 +87,10 @@ field_cmp(struct str a, struct str b, enum column_type type)
 		order = str_cmp(a, b);
 	return a_negative ? -order : order;
 }
+
+int
+by_line(const void *a, const void *b)
+{
+	return str_cmp((*(const struct record *const *)a)->line,
+		       (*(const struct record *const *)b)->line);
+}

@@ -18,6 +18,12 @@ struct record {
 	const uint32_t *ends; /* the offset at which each field ends */
 };
 
+/* Records that are kept as they came. */
+struct records {
+	const struct record **at;
+	size_t n, cap;
+};
+
 static inline struct str
 rec_span(const struct record *r, unsigned first, unsigned last)
 {
@@ -52,6 +58,9 @@ int rec_flaw(const struct record *r);
 
 /* A copy that lasts as long as the arena. */
 struct record *rec_keep(struct arena *a, const struct record *r);
+
+/* For qsort(): the order of two kept records' lines. */
+int by_line(const void *a, const void *b);
 
 /* Sets `head` to how each update or sample of this record's task starts: up to its accumulator. */
 void rec_task_head(struct buf *head, enum kind kind, const struct record *r);

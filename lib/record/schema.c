@@ -60,3 +60,11 @@ task_metric_named(struct str name)
 			return (int)i;
 	return -1;
 }
+
+bool
+is_later_task_metric(struct str name)
+{
+	int number = task_metric_named(name);
+
+	return number >= TASK_FIRST_WIDTH && number < TASK_FIELDS;
+}

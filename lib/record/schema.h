@@ -27,13 +27,15 @@ enum { RECORD_FORMAT = 2 };
 	X(K, firstTask, I) X(K, repeated, I) X(K, laterRecords, T) X(K, doubled, I)
 #define FAULT_COLUMNS(X, K) X(K, tool, T) X(K, fatal, R) X(K, message, T) X(K, source, T)
 
-#define APPLICATION_COLUMNS(X, K) X(K, status, T) X(K, time, I) X(K, name, T) X(K, exitCode, I)
+#define APPLICATION_COLUMNS(X, K) \
+	X(K, status, T) X(K, time, I) X(K, name, T) X(K, exitCode, I) X(K, user, T) X(K, attemptId, T)
 #define SETTING_COLUMNS(X, K) X(K, name, T) X(K, value, T) X(K, sqlId, I) X(K, revision, I)
 #define EXECUTOR_COLUMNS(X, K) \
-	X(K, executor, T) X(K, status, T) X(K, time, I) X(K, host, T) X(K, cores, I) X(K, reason, T)
+	X(K, executor, T) X(K, status, T) X(K, time, I) X(K, host, T) X(K, cores, I) X(K, reason, T) \
+	X(K, gpus, I) X(K, profileId, I)
 #define STAGE_COLUMNS(X, K) \
 	X(K, stageId, R) X(K, attempt, R) X(K, status, T) X(K, startTime, I) X(K, endTime, I) \
-	X(K, declaredTasks, I) X(K, name, T) X(K, reason, T)
+	X(K, declaredTasks, I) X(K, name, T) X(K, reason, T) X(K, profileId, I)
 #define JOB_COLUMNS(X, K) \
 	X(K, jobId, R) X(K, status, T) X(K, time, I) X(K, sqlId, I) X(K, stageIds, T) \
 	X(K, description, T) X(K, reason, T)
@@ -58,10 +60,28 @@ enum { RECORD_FORMAT = 2 };
 	X(K, sw_bytesWritten, M) X(K, sw_writeTime, M) X(K, sw_recordsWritten, M) \
 	X(K, input_bytesRead, M) X(K, input_recordsRead, M) X(K, output_bytesWritten, M) \
 	X(K, output_recordsWritten, M)
-#define TASK_COLUMNS(X, K) \
+/* The executor's peaks while a task or a stage ran. */
+#define PEAK_METRICS(X, K) \
+	X(K, peakJVMHeapMemory, M) X(K, peakJVMOffHeapMemory, M) X(K, peakOffHeapUnifiedMemory, M) \
+	X(K, peakResidentMemory, M)
+#define ATTEMPT_COLUMNS(X, K) \
 	X(K, stageId, R) X(K, attempt, R) X(K, taskId, R) X(K, executor, T) X(K, outcome, T) \
-	X(K, host, T) X(K, index, I) X(K, taskAttempt, I) X(K, speculative, R) X(K, launchTime, I) \
-	X(K, reason, T) X(K, exception, T) TASK_METRICS(X, K) X(K, declared, T)
+	X(K, host, T) X(K, index, I) X(K, taskAttempt, I) X(K, speculative, R) X(K, launchTime, I)
+#define TASK_COLUMNS(X, K) \
+	ATTEMPT_COLUMNS(X, K) X(K, reason, T) X(K, exception, T) TASK_METRICS(X, K) X(K, declared, T) \
+	X(K, schedulerDelay, M) X(K, sr_recordsRead, M) PEAK_METRICS(X, K)
+#define FAILURE_COLUMNS(X, K) \
+	ATTEMPT_COLUMNS(X, K) X(K, reason, T) X(K, exception, T) TASK_METRICS(X, K) X(K, taskType, T) \
+	X(K, message, T) X(K, rootCause, T) X(K, sourceExecutor, T) X(K, sourceHost, T) \
+	X(K, description, T)
+#define RUNNING_COLUMNS(X, K) ATTEMPT_COLUMNS(X, K) X(K, duration, I)
+#define CARRIED_COLUMNS(X, K) X(K, firstTask, R) X(K, lastTask, R)
+#define PEAK_COLUMNS(X, K) X(K, stageId, R) X(K, attempt, R) X(K, executor, T) PEAK_METRICS(X, K)
+#define PROFILE_COLUMNS(X, K) \
+	X(K, profileId, R) X(K, cores, I) X(K, memory, I) X(K, memoryOverhead, I) X(K, offHeap, I) \
+	X(K, gpus, I) X(K, taskCpus, N) X(K, taskGpus, N)
+#define STORAGE_COLUMNS(X, K) \
+	X(K, executor, T) X(K, maxMemory, I) X(K, maxOnHeap, I) X(K, maxOffHeap, I)
 
 /* The four kinds that carry one accumulable's value share their first columns. */
 #define UPDATE_COLUMNS(X, K) \
@@ -85,6 +105,9 @@ enum { RECORD_FORMAT = 2 };
 #define LEDGER_COLUMNS(X, K) \
 	X(K, format, R) X(K, covers, T) X(K, stageId, R) X(K, attempt, R) X(K, tasks, R) \
 	X(K, samples, R) X(K, omittedTasks, R) X(K, omittedRecords, R)
+#define BUSY_COLUMNS(X, K) \
+	X(K, format, R) X(K, covers, T) X(K, stageId, R) X(K, attempt, R) X(K, tasks, R) \
+	X(K, timedTasks, R) X(K, firstLaunch, I) X(K, lastFinish, I) X(K, width, I) X(K, times, T)
 
 #define REPORT_COLUMNS(X, K) X(K, by, T) X(K, selected, R)
 #define DONE_COLUMNS(X, K) X(K, records, R) X(K, laterRecords, T)
@@ -94,13 +117,22 @@ enum { RECORD_FORMAT = 2 };
 	X(K, queries, I) X(K, failedQueries, I) X(K, jobs, I) X(K, failedJobs, I) X(K, stages, I) \
 	X(K, numTasks, I) X(K, failedTasks, I) X(K, killedTasks, I) X(K, taskTime, N) \
 	X(K, executorCPUTime, N) X(K, jvmGCTime, N) X(K, gpuTime, N) X(K, gpuSemaphoreWait, N) \
-	X(K, input_bytesRead, N) X(K, sw_bytesWritten, N) X(K, diskBytesSpilled, N) X(K, source, T)
+	X(K, input_bytesRead, N) X(K, sw_bytesWritten, N) X(K, diskBytesSpilled, N) X(K, source, T) \
+	X(K, span, I) X(K, startupTime, I) X(K, workingTime, I) X(K, waitingTime, I) \
+	X(K, driverTime, I) X(K, coreTimeHeld, N) X(K, coreTimeUsed, N) X(K, gpuTimeHeld, N) \
+	X(K, gpuTimeUsed, N) X(K, gpuTimeIdle, N) X(K, unfinishedTasks, I) X(K, spanStart, I) \
+	X(K, spanEnd, I) X(K, peakCores, I) X(K, peakGpus, I) X(K, resubmittedTasks, I) \
+	X(K, lostExecutors, I) X(K, user, T) X(K, attemptId, T) X(K, runtime, T) \
+	X(K, pluginEnabled, I) X(K, format, I)
 #define GROUP_COLUMNS(X, K) \
 	X(K, level, T) X(K, id, T) X(K, numTasks, I) X(K, name, T) X(K, status, T) X(K, started, R) \
 	X(K, startTime, I) X(K, endTime, I) X(K, wallTime, I) X(K, failedTasks, I) \
 	X(K, killedTasks, I) X(K, speculativeTasks, I) X(K, durationAvg, N) X(K, cpuRatio, N) \
 	X(K, stageIds, T) X(K, sqlIds, T) X(K, exception, T) X(K, reason, T) X(K, comparedTasks, I) \
-	X(K, comparedTime, N) X(K, peerTime, N)
+	X(K, comparedTime, N) X(K, peerTime, N) X(K, wallShare, I) X(K, idleCoreTime, N) \
+	X(K, waitingTime, I) X(K, unstaffedTime, I) X(K, driverTime, I) X(K, firstLaunch, I) \
+	X(K, declaredTasks, I) X(K, unfinishedTasks, I) X(K, resubmittedTasks, I) X(K, rootId, I) \
+	X(K, listedStageIds, T)
 #define ROW_COLUMNS(X, K) \
 	X(K, level, T) X(K, id, T) X(K, numTasks, I) X(K, metricName, T) X(K, unit, T) X(K, sum, N) \
 	X(K, max, N) X(K, avg, N) X(K, sampleCount, R) X(K, min, N) X(K, stddev, N) X(K, cv, N) \
@@ -109,6 +141,20 @@ enum { RECORD_FORMAT = 2 };
 	X(K, family, T) X(K, source, T) X(K, sqlId, I) X(K, stageIds, T) X(K, nodeName, T) \
 	X(K, accumulatorId, I) X(K, metricType, T) X(K, tableMin, N) X(K, tableMedian, N) \
 	X(K, tableMax, N) X(K, tableTotal, N) X(K, quantiles, T)
+#define CAUSE_COLUMNS(X, K) \
+	X(K, rank, R) X(K, type, T) X(K, cause, T) X(K, message, T) X(K, rootCause, T) \
+	X(K, firstTime, I) X(K, attempts, R) X(K, lostTime, N) X(K, stageIds, T) \
+	X(K, failedStageIds, T) X(K, executorCount, R) X(K, executors, T) X(K, hosts, T) \
+	X(K, ranOn, T)
+#define JOBSTAGE_COLUMNS(X, K) \
+	X(K, sqlId, R) X(K, jobId, R) X(K, stageId, R) X(K, attempt, R) X(K, wallTime, I) \
+	X(K, nodes, T)
+#define RESOURCES_COLUMNS(X, K) \
+	PROFILE_COLUMNS(X, K) X(K, executors, R) X(K, executorCores, I) X(K, maxMemory, I) \
+	X(K, maxOnHeap, I) X(K, maxOffHeap, I)
+#define FINDING_COLUMNS(X, K) \
+	X(K, rule, T) X(K, level, T) X(K, id, T) X(K, costTime, N) X(K, text, T) X(K, advice, T) \
+	X(K, costOf, T) X(K, taskTime, N)
 
 #define CHANGE_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, metricName, T) \
@@ -162,7 +208,18 @@ enum { RECORD_FORMAT = 2 };
 	X(BREACH, "breach", BREACH_COLUMNS, STATDIFF, 1, 8) \
 	X(LOGFILE, "logfile", LOGFILE_COLUMNS, EVPARSE, 1, 5) \
 	X(STRAY, "stray", STRAY_COLUMNS, EVPARSE, 2, 4) \
-	X(LEDGER, "ledger", LEDGER_COLUMNS, STAGESTAT, 2, 10)
+	X(LEDGER, "ledger", LEDGER_COLUMNS, STAGESTAT, 2, 10) \
+	X(BUSY, "busy", BUSY_COLUMNS, STAGESTAT, 2, 12) \
+	X(FAILURE, "failure", FAILURE_COLUMNS, FACT, 2, 45) \
+	X(RUNNING, "running", RUNNING_COLUMNS, FACT, 2, 13) \
+	X(CARRIED, "carried", CARRIED_COLUMNS, FACT, 2, 4) \
+	X(PEAK, "peak", PEAK_COLUMNS, FACT, 2, 9) \
+	X(PROFILE, "profile", PROFILE_COLUMNS, FACT, 2, 10) \
+	X(STORAGE, "storage", STORAGE_COLUMNS, FACT, 2, 6) \
+	X(CAUSE, "cause", CAUSE_COLUMNS, ROLLUP, 2, 16) \
+	X(JOBSTAGE, "jobstage", JOBSTAGE_COLUMNS, ROLLUP, 2, 8) \
+	X(RESOURCES, "resources", RESOURCES_COLUMNS, ROLLUP, 2, 15) \
+	X(FINDING, "finding", FINDING_COLUMNS, STATVIEW, 2, 10)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,
@@ -190,7 +247,16 @@ SAME_FIELD(ROW_id, GROUP_id);
 enum { FIELD_kind, FIELD_app };
 
 /* Facts come from evparse and go through the middle tools unchanged, as brackets do. */
-enum writer { BY_EVPARSE, BY_ACCUMNORM, BY_STAGESTAT, BY_ROLLUP, BY_STATDIFF, BY_FACT, BY_BRACKET };
+enum writer {
+	BY_EVPARSE,
+	BY_ACCUMNORM,
+	BY_STAGESTAT,
+	BY_ROLLUP,
+	BY_STATDIFF,
+	BY_STATVIEW,
+	BY_FACT,
+	BY_BRACKET
+};
 
 enum column_type { COLUMN_T, COLUMN_I, COLUMN_R, COLUMN_N, COLUMN_M };
 
@@ -225,6 +291,8 @@ enum { FAILED_DURATION = TASK_FIELDS, KILLED_DURATION, SPECULATIVE_DURATION, TAS
 const char *task_metric_name(unsigned number);
 /* The number of the task metric with this name, or -1. */
 int task_metric_named(struct str name);
+/* Whether it is a task metric that format 1 did not have. */
+bool is_later_task_metric(struct str name);
 
 enum outcome { OUTCOME_OK, OUTCOME_FAILED, OUTCOME_KILLED, OUTCOMES };
 extern const char *const outcome_names[];

@@ -2,8 +2,11 @@
 #include "model/series.h"
 #include "record/brackets.h"
 #include "record/summary.h"
+#include "rollup/causes.h"
+#include "rollup/facts.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
+#include "rollup/summary.h"
 #include <fnmatch.h>
 
 #define FLEET S("*")
@@ -140,27 +143,19 @@ add_operators(struct answer *a, const struct group *query)
 }
 
 static void
-add_settings(struct answer *a, const struct app *app)
-{
-	EACH (s, app->settings) {
-		out_begin(a->out, KIND_SETTING, app->name);
-		out_text(a->out, (*s)->name);
-		out_text(a->out, (*s)->value);
-		out_int(a->out, (*s)->query);
-		out_blank(a->out, 1);
-		out_end(a->out);
-	}
-}
-
-static void
 add_app(struct answer *a, struct app *app)
 {
 	struct arena arena = {0};
 	struct figures whole = figures_of(&a->pooler, &arena, &app->whole);
 
 	write_summary(a->out, a->model, app, whole);
-	if (wants(a, LEVEL_APP) && !a->selects)
-		add_settings(a, app);
+	if (wants(a, LEVEL_APP) && !a->selects) {
+		write_app_settings(a->out, app);
+		write_causes(a->out, app);
+		write_unfinished(a->out, app);
+	}
+	if ((a->request->levels & ALL_LEVELS) == ALL_LEVELS && !a->selects)
+		write_table_facts(a->out, app);
 	add_groups(a, LEVEL_STAGE, &app->stages);
 	add_groups(a, LEVEL_JOB, &app->jobs);
 	add_groups(a, LEVEL_SQL, &app->queries);
@@ -186,7 +181,8 @@ add_fleet(struct answer *a)
 			      .id = S("fleet"),
 			      .start = NONE,
 			      .end = NONE,
-			      .wall_ms = NONE};
+			      .wall_ms = NONE,
+			      .time = no_time_shares};
 
 	EACH (app, a->model->apps) {
 		EACH (stage, (*app)->stages.all)

@@ -14,21 +14,6 @@ struct search {
 	VEC(struct placed) found;
 };
 
-static int
-by_declared_id(const void *id, const void *declaration)
-{
-	return ORDER(*(const int64_t *)id, ((const struct declaration *)declaration)->id);
-}
-
-static const struct declaration *
-declared_by(const struct group *query, int64_t id)
-{
-	if (!query->declarations.n)
-		return NULL;
-	return bsearch(&id, query->declarations.at, query->declarations.n,
-		       sizeof(struct declaration), by_declared_id);
-}
-
 static void
 place(struct search *s, const struct series *series)
 {
@@ -55,8 +40,7 @@ place_driver_update(struct search *s, const struct driver_update *update)
 
 	catalog_describe(&(struct catalog){0}, d ? *d->name : S(""),
 			 d && d->type->n ? *d->type : S("sql"), &made->metric.m);
-	made->state.packed_runs = runs_pack(s->arena, &(struct run){value, 1}, 1);
-	made->state.stats = (struct stats){value, value, {NO_TASK, NULL}, {value, 1, 0}, NULL, 1};
+	made->state = state_of_one(s->arena, value);
 	made->states = &made->state;
 	made->series = (struct series){.total = value,
 				       .metric = &made->metric,

@@ -130,6 +130,28 @@ task_figure(struct figures figures, const char *name)
 	return f && f->metric->source == SOURCE_TASK && f->stats.w.count ? f : NULL;
 }
 
+static void
+write_time_shares(struct out *o, const struct group *g)
+{
+	out_int(o, g->time.wall_ms);
+	out_int(o, g->app && g->app->accounts.core_ms_held != NONE ? g->time.idle_core_ms : NONE);
+	out_int(o, g->time.waiting_ms);
+	out_int(o, g->time.unstaffed_ms);
+	out_int(o, g->time.driver_ms);
+	out_int(o, g->time.first_launch);
+}
+
+/* A retry declares only what is run again. */
+static int64_t
+declared_tasks(const struct group *stage)
+{
+	int64_t most = NONE;
+
+	EACH (a, stage->attempts)
+		most = MAX(most, a->declared_tasks);
+	return most;
+}
+
 void
 write_group(struct out *o, struct str app, const struct group *g, struct figures figures)
 {
@@ -167,50 +189,11 @@ write_group(struct out *o, struct str app, const struct group *g, struct figures
 	} else {
 		out_blank(o, 3);
 	}
-	out_end(o);
-}
-
-static void
-write_counts(struct out *o, const struct groups *groups)
-{
-	int64_t failed = 0;
-
-	EACH (g, groups->all)
-		failed += (*g)->status == STATUS_FAILED;
-	out_int(o, (int64_t)groups->all.n);
-	out_int(o, failed);
-}
-
-void
-write_summary(struct out *o, const struct model *m, const struct app *app, struct figures figures)
-{
-	const struct group *whole = &app->whole;
-
-	out_begin(o, KIND_SUMMARY, app->name);
-	out_text(o, whole->id);
-	out_text(o, whole->name);
-	out_word(o, app_status(app));
-	out_text(o, app->problems);
-	out_word(o, covers_names[m->covers]);
-	out_text(o, app->spark_version);
-	out_int(o, whole->start);
-	out_int(o, whole->wall_ms);
-	out_int(o, (int64_t)app->executors.all.n);
-	write_counts(o, &app->queries);
-	write_counts(o, &app->jobs);
-	out_int(o, (int64_t)app->stages.all.n);
-	out_int(o, known_tasks(whole));
-	out_int(o, whole->tasks[OUTCOME_FAILED]);
-	out_int(o, whole->tasks[OUTCOME_KILLED]);
-	for (unsigned i = SUMMARY_taskTime; i < SUMMARY_source; i++) {
-		const struct figure *f = figure_named(
-			figures, i == SUMMARY_taskTime
-					 ? S("duration")
-					 : str_of(kinds[KIND_SUMMARY].columns[i].name));
-
-		out_fixed_if(o, f && figure_has_sum(f), f ? f->total : 0,
-			     f ? metric_shown_places(f->metric) : 0);
-	}
-	out_text(o, app->source);
+	write_time_shares(o, g);
+	out_int(o, g->level == LEVEL_STAGE ? declared_tasks(g) : NONE);
+	out_int(o, g->time.wall_ms == NONE ? NONE : g->unfinished);
+	out_int(o, g->app && g->app->format > 1 && g->level <= LEVEL_APP ? g->resubmitted : NONE);
+	out_int(o, g->level == LEVEL_SQL ? g->root_id : NONE);
+	out_text(o, g->level == LEVEL_JOB ? g->stage_ids : S(""));
 	out_end(o);
 }

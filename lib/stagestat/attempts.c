@@ -110,6 +110,7 @@ write_attempt(struct attempt *a, struct out *o, enum covers covers)
 	static struct run runs[SKETCH_MOST_RUNS];
 
 	ledger_write(o, a->app->name, covers, a->stage, a->id, &a->ledger);
+	busy_write(o, a->app->name, covers, a->stage, a->id, &a->busy);
 	EACH (tally, a->tallies)
 		tally_write(o, a->app->name, covers, a->stage, *tally);
 	EACH (it, a->states) {

@@ -2,7 +2,7 @@
 #ifndef STAGESTAT_ATTEMPTS_H
 #define STAGESTAT_ATTEMPTS_H
 #include "stagestat/zeros.h"
-#include "state/state.h"
+#include "state/times.h"
 
 _Static_assert(TASK_METRIC_SLOTS <= 64, "a set of task metrics is the bits of a uint64_t");
 
@@ -46,6 +46,7 @@ struct attempt {
 	VEC(struct live_state *) states;
 	VEC(struct tally *) tallies;
 	struct ledger ledger;
+	struct busy busy;
 };
 
 /* All zeroes is empty. */

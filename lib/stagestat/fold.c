@@ -191,6 +191,8 @@ fold_task(struct folding *f, const struct record *rec)
 	if (rec_text(rec, TASK_duration).n && tally->speculative)
 		repeat_duration(&values, SPECULATIVE_DURATION);
 	add_values(f, &p, &values);
+	busy_add(&p.scope->attempt->busy, &p.scope->attempt->arena, rec_int(rec, TASK_launchTime),
+		 rec_int(rec, TASK_duration));
 	fast_fold_samples(f->in, rec, p.scope, p.origin, &f->scratch);
 }
 
@@ -293,6 +295,14 @@ merge_ledger(struct folding *f, const struct record *rec)
 }
 
 static void
+merge_busy(struct folding *f, const struct record *rec)
+{
+	struct attempt *attempt = attempt_of(f, rec, BUSY_stageId);
+
+	busy_read(&f->saved, rec, &attempt->busy, &attempt->arena);
+}
+
+static void
 pass_stage(struct folding *f, const struct record *rec)
 {
 	out_copy(f->in->out, rec);
@@ -308,7 +318,7 @@ fold_record(struct folding *f, const struct record *rec)
 	static void (*const takers[KIND_UNKNOWN + 1])(struct folding *, const struct record *) = {
 		[KIND_SAMPLE] = fold_sample,  [KIND_TOTAL] = fold_total,
 		[KIND_STATE] = merge_state,   [KIND_TALLY] = merge_tally,
-		[KIND_LEDGER] = merge_ledger,
+		[KIND_LEDGER] = merge_ledger, [KIND_BUSY] = merge_busy,
 	};
 	enum kind kind = rec->kind;
 

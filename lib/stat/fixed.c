@@ -220,3 +220,9 @@ fixed_hundredths(double value)
 	return fabs(rounded) < 0x1p62 ? (int64_t)rounded
 				      : (int128)fmax(fmin(rounded, 0x1p126), -0x1p126);
 }
+
+int64_t
+whole_ms(double ms)
+{
+	return llround(fmin(fmax(ms, 0), 0x1p53));
+}

@@ -54,6 +54,8 @@ char *put_int(char *to, int128 value);
 char *put_fixed(char *to, int128 value, unsigned places);
 /* numerator / denominator in units of 10^-places, a half rounded away from zero. */
 int128 fixed_ratio(int128 numerator, int128 denominator, unsigned places);
+/* A time that was worked out in floating point, rounded, and from 0 to 2^53. */
+int64_t whole_ms(double ms);
 /* A finite value in hundredths, a half rounded away from zero. */
 int128 fixed_hundredths(double value);
 

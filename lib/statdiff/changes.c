@@ -1,4 +1,5 @@
 #include "statdiff/changes.h"
+#include "catalog/settings.h"
 
 /* One metric on both sides. A figure is NULL where its run never reported it. */
 struct change {
@@ -131,7 +132,8 @@ write_metrics(struct out *o, const struct comparison *c, const struct pair *p)
 			change.metric = f->metric;
 			change.values[s] = figure_has_sum(f) ? f->total : f->stats.max;
 		}
-		PUSH(&arena, changes, change);
+		if (is_comparable(c, change.metric))
+			PUSH(&arena, changes, change);
 	}
 	SORT(changes, by_time_changed);
 	EACH (change, changes)
@@ -178,7 +180,8 @@ write_config(struct out *o, struct comparison *c, struct map *written, const str
 			     arena_printf(&c->arena, "%.*s\t%.*s\t%.*s", FMT(name),
 					  FMT(values[BEFORE]), FMT(values[AFTER])));
 
-	if (*slot || str_eq(values[BEFORE], values[AFTER]))
+	if (*slot || str_eq(values[BEFORE], values[AFTER]) ||
+	    (has_format_1(c) && setting_since(name) > 1))
 		return;
 	*slot = c;
 	out_begin(o, KIND_CONFIG, id_of(c->app.groups[AFTER]));

@@ -44,12 +44,22 @@ is_wall_time(const struct rule *r)
 	return str_is(r->metric.name, WALL_TIME);
 }
 
+/* Whether evparse --define has given a later task metric's name to the user's own. */
+static bool
+is_defined(const struct comparison *c, struct str name)
+{
+	const struct figure *f = figure_named(c->app.figures[AFTER], name);
+
+	return f && f->metric->source != SOURCE_TASK && is_later_task_metric(name);
+}
+
 /* As either run stored it, or else as the catalog declares it. */
 static bool
 find_metric(struct rule *r, const struct catalog *catalog, const struct comparison *c)
 {
 	struct metric declared;
-	const struct entry *task = catalog_task_metric(catalog, r->metric.name);
+	const struct entry *task =
+		is_defined(c, r->metric.name) ? NULL : catalog_task_metric(catalog, r->metric.name);
 	bool found = task || catalog_describe(catalog, r->metric.name, S(""), &declared);
 
 	if (found)
@@ -80,6 +90,10 @@ gate_resolve(struct gate *g, const struct catalog *catalog, const struct compari
 				"--fail-over: '%.*s' is not " WALL_TIME
 				", a task metric, or a named accumulable of the catalog or of either run; accumnorm --list shows the catalog",
 				BRIEF(r->metric.name));
+		if (!is_comparable(c, &r->metric))
+			die(EXIT_FAULT,
+			    "--fail-over: a state of format 1 has no '%.*s'; make it again from its log",
+			    BRIEF(r->metric.name));
 		if (r->statistic == STATISTIC_DEFAULT)
 			r->statistic = r->metric.aggregation == AGGREGATE_SUM ? STATISTIC_SUM
 									      : STATISTIC_MAX;

@@ -30,6 +30,19 @@ is_paired(const struct pair *p)
 	return p->groups[BEFORE] && p->groups[AFTER];
 }
 
+static inline bool
+has_format_1(const struct comparison *c)
+{
+	return c->app.groups[BEFORE]->app->format == 1 || c->app.groups[AFTER]->app->format == 1;
+}
+
+/* A state of format 1 never had the later task metrics, which is not the same as none of them. */
+static inline bool
+is_comparable(const struct comparison *c, const struct metric *m)
+{
+	return !(has_format_1(c) && m->source == SOURCE_TASK && is_later_task_metric(m->name));
+}
+
 /* A group's wall time; for an application that never ended, up to the last event of its stages. */
 int64_t wall_time(const struct group *g);
 

@@ -2,6 +2,8 @@
 #include <math.h>
 
 SAME_FIELD(STATE_covers, TALLY_covers);
+SAME_FIELD(STATE_covers, LEDGER_covers);
+SAME_FIELD(STATE_covers, BUSY_covers);
 SAME_FIELD(STATE_records, TALLY_records);
 
 bool
@@ -29,16 +31,16 @@ count_fits(struct state_reader *r, int64_t count)
 	return true;
 }
 
-/* The fields that states and tallies share. */
-static bool
-read_head(struct state_reader *r, const struct record *rec)
+bool
+state_read_head(struct state_reader *r, const struct record *rec, unsigned count_field)
 {
 	int covers = str_index(rec_text(rec, STATE_covers), covers_names);
 
-	if (covers < 0 || !count_fits(r, rec_int(rec, STATE_records))) {
+	if (covers < 0 || !count_fits(r, rec_int(rec, count_field))) {
 		reader_fault(
 			r->in,
-			"damaged record: its covers or its records column is impossible; make it again from the log");
+			"damaged record: its covers or its %s column is impossible; make it again from the log",
+			kinds[rec->kind].columns[count_field].name);
 		return false;
 	}
 	return covers_agree(r, (enum covers)covers);
@@ -119,7 +121,7 @@ state_read(struct state_reader *r, const struct record *rec, struct registry *me
 {
 	struct buf why = {0};
 
-	if (!read_head(r, rec))
+	if (!state_read_head(r, rec, STATE_records))
 		return false;
 	*s = (struct state){
 		.metric = registry_of_text(r->arena, metrics,
@@ -149,7 +151,7 @@ tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 {
 	int outcome = outcome_named(rec_text(rec, TALLY_outcome));
 
-	if (!read_head(r, rec))
+	if (!state_read_head(r, rec, STATE_records))
 		return false;
 	*t = (struct tally){
 		.attempt = rec_int(rec, TALLY_attempt),
@@ -174,30 +176,25 @@ tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 bool
 ledger_read(struct state_reader *r, const struct record *rec, struct ledger *l)
 {
-	int64_t *counts[] = {&l->tasks, &l->samples, &l->omitted_tasks, &l->omitted_records};
-	int covers = str_index(rec_text(rec, LEDGER_covers), covers_names);
-	bool sound = covers >= 0;
-
-	for (unsigned i = 0; i < COUNT(counts); i++) {
-		int64_t count = rec_int(rec, LEDGER_tasks + i);
-
-		sound = sound && count >= 0 && count_fits(r, count);
-		*counts[i] += sound ? count : 0;
-	}
-	if (!sound)
-		reader_fault(
-			r->in,
-			"damaged ledger: its covers or a count is impossible; make it again from the log");
-	return sound && covers_agree(r, (enum covers)covers);
+	for (unsigned field = LEDGER_tasks; field <= LEDGER_omittedRecords; field++)
+		if (!state_read_head(r, rec, field))
+			return false;
+	l->tasks += rec_int(rec, LEDGER_tasks);
+	l->samples += rec_int(rec, LEDGER_samples);
+	l->omitted_tasks += rec_int(rec, LEDGER_omittedTasks);
+	l->omitted_records += rec_int(rec, LEDGER_omittedRecords);
+	return true;
 }
 
-static void
-write_head(struct out *o, enum kind kind, struct str app, enum covers covers, int64_t stage)
+void
+state_write_head(struct out *o, enum kind kind, struct str app, enum covers covers, int64_t stage,
+		 int64_t attempt)
 {
 	out_begin(o, kind, app);
 	out_int(o, kinds[kind].since);
 	out_word(o, covers_names[covers]);
 	out_fixed(o, stage, 0);
+	out_fixed(o, attempt, 0);
 }
 
 /* A hexadecimal float, which is exact, and the same with every C library. */
@@ -243,8 +240,7 @@ state_write(struct out *o, struct str app, enum covers covers, int64_t stage, co
 {
 	const struct stats *stats = &s->stats;
 
-	write_head(o, KIND_STATE, app, covers, stage);
-	out_fixed(o, s->attempt, 0);
+	state_write_head(o, KIND_STATE, app, covers, stage, s->attempt);
 	out_text(o, *s->executor);
 	out_int(o, s->records);
 	out_int(o, s->id);
@@ -268,8 +264,7 @@ state_write(struct out *o, struct str app, enum covers covers, int64_t stage, co
 void
 tally_write(struct out *o, struct str app, enum covers covers, int64_t stage, const struct tally *t)
 {
-	write_head(o, KIND_TALLY, app, covers, stage);
-	out_fixed(o, t->attempt, 0);
+	state_write_head(o, KIND_TALLY, app, covers, stage, t->attempt);
 	out_text(o, *t->executor);
 	out_int(o, t->count);
 	out_text(o, *t->host);
@@ -287,11 +282,18 @@ ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, i
 {
 	if (!l->tasks && !l->omitted_records)
 		return;
-	write_head(o, KIND_LEDGER, app, covers, stage);
-	out_fixed(o, attempt, 0);
+	state_write_head(o, KIND_LEDGER, app, covers, stage, attempt);
 	out_int(o, l->tasks);
 	out_int(o, l->samples);
 	out_int(o, l->omitted_tasks);
 	out_int(o, l->omitted_records);
 	out_end(o);
+}
+
+struct state
+state_of_one(struct arena *a, int64_t sample)
+{
+	return (struct state){.stats = {sample, sample, {NO_TASK, NULL}, {sample, 1, 0}, NULL, 1},
+			      .id = NONE,
+			      .packed_runs = runs_pack(a, &(struct run){sample, 1}, 1)};
 }

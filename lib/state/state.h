@@ -61,6 +61,11 @@ bool ledger_read(struct state_reader *r, const struct record *rec, struct ledger
 /* Refuses to mix states that cover different tasks. */
 bool covers_agree(struct state_reader *r, enum covers covers);
 
+/* The fields that all of stagestat's kinds start with. Reading also checks one of their counts. */
+bool state_read_head(struct state_reader *r, const struct record *rec, unsigned count_field);
+void state_write_head(struct out *o, enum kind kind, struct str app, enum covers covers,
+		      int64_t stage, int64_t attempt);
+
 void state_write(struct out *o, struct str app, enum covers covers, int64_t stage,
 		 const struct state *s);
 void tally_write(struct out *o, struct str app, enum covers covers, int64_t stage,
@@ -68,6 +73,9 @@ void tally_write(struct out *o, struct str app, enum covers covers, int64_t stag
 
 void ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
 		  const struct ledger *l);
+
+/* A packed state of one sample that no task gave. It has no metric yet. */
+struct state state_of_one(struct arena *a, int64_t sample);
 
 /* A task gives a metric one sample, so two states of it that have the same largest are one. */
 static inline bool

@@ -1,5 +1,5 @@
 /* comparison.c - statdiff's records as a page. They come ranked, and keep their order. */
-#include "statview/subject.h"
+#include "statview/parts.h"
 
 enum { TOP_CHANGES = 12, TOP_GROUPS = 8 };
 

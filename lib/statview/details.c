@@ -1,15 +1,7 @@
 /* details.c - what only the web page has room for: the timeline, distributions and operators. */
-#include "statview/subject.h"
+#include "statview/parts.h"
 
 enum { AXIS_STEPS = 4 };
-
-static double
-earliness(const struct item *stage, const struct item *app)
-{
-	(void)app;
-	return item_text(stage, GROUP_startTime).n ? 0x1p53 - item_number(stage, GROUP_startTime)
-						   : -1;
-}
 
 void
 show_timeline(struct page *p, const struct subject *s)

@@ -1,236 +1,106 @@
-/* findings.c - where to look first. statview(1) states each threshold. */
-#include "statview/subject.h"
+/* findings.c - what the rules find, costliest first, for people or as records. */
+#include "statview/parts.h"
+#include "statview/review.h"
+#include <math.h>
 
-#define MS S("ms")
-#define BYTES S("bytes")
+enum { TOP_FINDINGS = 6, TOP_AFTER_FAILURES = 4 };
 
-/* No finding is about less time than this, or about work that is less than WEIGHTY of the whole. */
-#define NOTICEABLE_MS 5000.0
-#define WEIGHTY 0.05
-
-#define SEMAPHORE_SHARE 0.25
-#define RETRIES_PER_TASK 0.1
-#define SKEW_RATIO 4.0
-#define INPUT_SKEW_RATIO 2.0
-#define OVERHEAD_SHARE 0.10
-#define SPILL_BYTES (100 * 1048576.0)
-#define SLOW_HOST_RATIO 1.5
-
-enum { LEAST_TASKS = 5, MOST_OF_A_KIND = 3, MOST_STAGES_NAMED = 8 };
-
-static bool
-is_share(double part, double whole, double share)
+static int
+by_cost(const void *left, const void *right)
 {
-	return part >= NOTICEABLE_MS && part >= share * whole;
+	const struct finding *a = left, *b = right;
+	int order = ORDER(b->price.ms, a->price.ms);
+
+	return order ? order : strcmp(a->text, b->text);
 }
 
-static double
-semaphore_wait(const struct item *it, const struct item *app)
+static struct review
+review_of(struct page *p, const struct subject *s)
 {
-	double wait = item_sum(it, "gpuSemaphoreWait"), own = item_sum(it, "duration");
+	struct review r = {
+		p,
+		s,
+		s->apps.at[0],
+		summary_has(s, SUMMARY_workingTime),
+		summary_number(s, summary_has(s, SUMMARY_span) ? SUMMARY_span : SUMMARY_wallTime),
+		item_sum(s->apps.at[0], "duration")};
 
-	return is_share(wait, own, SEMAPHORE_SHARE) && own >= WEIGHTY * item_sum(app, "duration")
-		       ? wait
-		       : -1;
+	review_time(&r);
+	review_gpu(&r);
+	review_tasks(&r);
+	review_cluster(&r);
+	SORT(r.findings, by_cost);
+	return r;
 }
 
-static void
-find_semaphore_waits(struct page *p, const struct subject *s, const struct item *app)
+static const char *
+say_price(const struct review *r, struct price price)
 {
-	struct items found =
-		items_ranked(&p->arena, s->queries, semaphore_wait, app, MOST_OF_A_KIND);
+	struct page *p = r->page;
 
-	if (!found.n)
-		found = items_ranked(&p->arena, s->apps, semaphore_wait, app, 1);
-	EACH (it, found)
-		page_note(p, TONE_WARN, "GPU wait",
-			  "%s spent %s of its task time waiting for the GPU semaphore: %s of %s",
-			  *it == app ? "the application" : query_label(p, *it),
-			  page_percent(p, (*it)->weight, item_sum(*it, "duration")),
-			  page_amount(p, (*it)->weight, MS),
-			  page_amount(p, item_sum(*it, "duration"), MS));
-}
-
-static double
-retries(const struct item *stage, const struct item *app)
-{
-	double count = item_sum(stage, "gpuRetryCount") + item_sum(stage, "gpuSplitAndRetryCount");
-
-	(void)app;
-	return count >= LEAST_TASKS &&
-			       count >= RETRIES_PER_TASK * item_number(stage, GROUP_numTasks)
-		       ? count
-		       : -1;
-}
-
-static void
-find_retries(struct page *p, const struct subject *s, const struct item *app)
-{
-	struct items found = items_ranked(&p->arena, s->stages, retries, app, SIZE_MAX);
-	struct buf list = {0};
-	double redone = 0;
-
-	EACH (it, found) {
-		redone += item_sum(*it, "gpuRetryComputationTime");
-		if (it - found.at < MOST_STAGES_NAMED)
-			buf_printf(&list, "%sstage %.*s (%.0f in %.0f tasks)", list.n ? ", " : "",
-				   FMT(item_text(*it, GROUP_id)), (*it)->weight,
-				   item_number(*it, GROUP_numTasks));
-	}
-	if (found.n > MOST_STAGES_NAMED)
-		buf_printf(&list, " and %zu more", found.n - MOST_STAGES_NAMED);
-	if (redone > 0)
-		buf_printf(&list, "; the work done again took %s", page_amount(p, redone, MS));
-	if (found.n)
-		page_note(p, TONE_WARN, "Retries",
-			  "heavy GPU out-of-memory retries, splits included, in %s",
-			  buf_cstr(&list));
-	buf_free(&list);
-}
-
-const char *
-input_skew(struct page *p, const struct item *stage)
-{
-	const struct record *duration = item_row(stage, "duration");
-	const struct record *read = item_row(
-		stage, item_sum(stage, "sr_totalBytesRead") > item_sum(stage, "input_bytesRead")
-			       ? "sr_totalBytesRead"
-			       : "input_bytesRead");
-	double most = rec_number(read, ROW_max), median = rec_number(read, ROW_p50);
-
-	if (!duration || !read || most <= 0)
-		return "none";
-	if (most < INPUT_SKEW_RATIO * median)
-		return "even";
-	if (!str_eq(rec_text(read, ROW_maxTask), rec_text(duration, ROW_maxTask)))
-		return "skewed elsewhere";
-	return median > 0 ? arena_printf(&p->arena, "skewed %.1fx", most / median).p : "skewed";
-}
-
-static double
-straggling(const struct item *stage, const struct item *app)
-{
-	const struct record *row = item_row(stage, "duration");
-	double max = rec_number(row, ROW_max), median = rec_number(row, ROW_p50);
-
-	return rec_number(row, ROW_sampleCount) >= LEAST_TASKS && max >= SKEW_RATIO * median &&
-			       is_share(max - median, item_number(app, GROUP_wallTime), WEIGHTY)
-		       ? max - median
-		       : -1;
-}
-
-static void
-find_skew(struct page *p, const struct subject *s, const struct item *app)
-{
-	struct items found = items_ranked(&p->arena, s->stages, straggling, app, MOST_OF_A_KIND);
-
-	EACH (it, found) {
-		const struct record *row = item_row(*it, "duration");
-
-		page_note(
-			p, TONE_WARN, "Skew",
-			"in stage %.*s, task %.*s on %s took %s against a median of %s; input: %s",
-			FMT(item_text(*it, GROUP_id)), FMT(rec_text(row, ROW_maxTask)),
-			page_field(p, rec_text(row, ROW_maxTaskHost), 80),
-			cell_of_row(p, row, ROW_max).text.p, cell_of_row(p, row, ROW_p50).text.p,
-			input_skew(p, *it));
-	}
-}
-
-static void
-find_overheads(struct page *p, const struct item *app)
-{
-	static const struct {
-		const char *label, *what, *metrics[2];
-		double share;
-	} overheads[] = {
-		{"GC", "garbage collection", {"jvmGCTime", ""}, OVERHEAD_SHARE},
-		{"Fetch", "waiting for shuffle blocks", {"sr_fetchWaitTime", ""}, OVERHEAD_SHARE},
-		{"GPU spill",
-		 "spilling from the GPU",
-		 {"gpuSpillToHostTime", "gpuSpillBlockTime"},
-		 WEIGHTY},
-		{"Lost work",
-		 "failed and killed attempts",
-		 {"failedDuration", "killedDuration"},
-		 WEIGHTY},
-	};
-	double all = item_sum(app, "duration");
-
-	for (size_t i = 0; i < COUNT(overheads); i++) {
-		double ms = item_sum(app, overheads[i].metrics[0]) +
-			    item_sum(app, overheads[i].metrics[1]);
-
-		if (is_share(ms, all, overheads[i].share))
-			page_note(p, TONE_WARN, overheads[i].label,
-				  "%s took %s of all task time: %s of %s", overheads[i].what,
-				  page_percent(p, ms, all), page_amount(p, ms, MS),
-				  page_amount(p, all, MS));
-	}
-}
-
-static double
-spilled(const struct item *it, const struct item *app)
-{
-	(void)app;
-	/* The plugin adds its own to Spark's. */
-	return MAX(item_sum(it, "diskBytesSpilled"), item_sum(it, "gpuSpillToDiskBytes"));
-}
-
-static void
-find_spill(struct page *p, const struct subject *s, const struct item *app)
-{
-	struct items worst = items_ranked(&p->arena, s->stages, spilled, app, 1);
-
-	if (worst.n && spilled(app, app) >= SPILL_BYTES)
-		page_note(p, TONE_WARN, "Spill", "%s went to disk, %s of it in stage %.*s",
-			  page_amount(p, spilled(app, app), BYTES),
-			  page_amount(p, worst.at[0]->weight, BYTES),
-			  FMT(item_text(worst.at[0], GROUP_id)));
-}
-
-static double
-slowness(const struct item *host, const struct item *app)
-{
-	double own = item_number(host, GROUP_comparedTime),
-	       peers = item_number(host, GROUP_peerTime);
-
-	return item_number(host, GROUP_comparedTasks) >= LEAST_TASKS && peers > 0 &&
-			       own >= SLOW_HOST_RATIO * peers &&
-			       is_share(own - peers, item_sum(app, "duration"), WEIGHTY / 5)
-		       ? own / peers
-		       : -1;
-}
-
-static void
-find_slow_hosts(struct page *p, const struct subject *s, const struct item *app)
-{
-	struct items found = items_ranked(&p->arena, s->hosts, slowness, app, MOST_OF_A_KIND);
-
-	EACH (it, found)
-		page_note(
-			p, TONE_WARN, "Slow host",
-			"%s took %.1f times as long as its peers on the same stages: %s for %.0f tasks, against %s at their pace",
-			page_field(p, item_text(*it, GROUP_id), 80), (*it)->weight,
-			page_amount(p, item_number(*it, GROUP_comparedTime), MS),
-			item_number(*it, GROUP_comparedTasks),
-			page_amount(p, item_number(*it, GROUP_peerTime), MS));
+	if (price.ms < 0.5)
+		return "No time of its own";
+	if (price.of == COST_TASKS)
+		return SAY(p, "%s of task time", say_ms(p, price.ms));
+	if (price.of == COST_CLUSTER)
+		return SAY(p, "The whole cluster for %s, beyond the other findings",
+			   say_ms(p, price.ms));
+	return SAY(p, "%s%s (%s)", price.task_ms > 0 ? "About " : "", say_ms(p, price.ms),
+		   page_percent(p, price.ms, r->span_ms));
 }
 
 void
-show_findings(struct page *p, const struct subject *s)
+show_findings(struct page *p, const struct subject *s, bool in_full)
 {
-	const struct item *app = s->apps.at[0];
-	size_t before = p->blocks.n;
+	struct review r = review_of(p, s);
+	bool whole = str_is(rec_text(s->summary, SUMMARY_status), "complete") && r.has_accounts;
+	size_t most = in_full ? SIZE_MAX : s->causes.n ? TOP_AFTER_FAILURES : TOP_FINDINGS;
+	const char *more = "";
 
-	page_heading(p, "Findings");
-	find_semaphore_waits(p, s, app);
-	find_retries(p, s, app);
-	find_skew(p, s, app);
-	find_overheads(p, app);
-	find_spill(p, s, app);
-	find_slow_hosts(p, s, app);
-	if (p->blocks.n == before)
+	page_heading(p, "Findings, the costliest first");
+	EACH (f, r.findings) {
+		if ((size_t)(f - r.findings.at) >= most) {
+			more = SAY(p, "%s%s%s", more, *more ? ", " : "", f->label);
+			continue;
+		}
+		page_note(p, TONE_WARN, f->label, "%s: %s.", say_price(&r, f->price), f->text);
+		if (f + 1 == r.findings.at + MIN(r.findings.n, most) ||
+		    strcmp(f->advice, f[1].advice) != 0)
+			page_note(p, TONE_FAINT, "", "%s", f->advice);
+	}
+	if (*more)
+		page_note(p, TONE_FAINT, NULL, "Smaller ones, which --html and --records give: %s.",
+			  more);
+	if (r.findings.n)
+		return;
+	if (!whole)
+		page_note(
+			p, TONE_WARN, NULL,
+			"Nothing in these records reaches the thresholds, but they do not show the whole run.");
+	else if (s->causes.n)
+		page_note(p, TONE_PLAIN, NULL, "None but the failures above.");
+	else
 		page_note(p, TONE_GOOD, NULL,
-			  "None: nothing passes the thresholds in statview(1).");
+			  "None: nothing reaches the thresholds in statview(1).");
+}
+
+void
+write_findings(struct out *o, const struct subject *s)
+{
+	static const char *const cost_names[] = {"wall", "task", "cluster"};
+	struct page page = {0};
+	struct review r = review_of(&page, s);
+
+	EACH (f, r.findings) {
+		out_begin(o, KIND_FINDING, s->app);
+		out_word(o, f->rule);
+		out_text(o, rec_span(f->place->facts, GROUP_level, GROUP_id));
+		out_fixed(o, whole_ms(f->price.ms), 0);
+		out_raw(o, str_of(f->text));
+		out_raw(o, str_of(f->advice));
+		out_word(o, cost_names[f->price.of]);
+		out_fixed_if(o, f->price.task_ms > 0, whole_ms(f->price.task_ms), 0);
+		out_end(o);
+	}
+	arena_free(&page.arena);
 }

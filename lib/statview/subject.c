@@ -1,4 +1,5 @@
 #include "statview/subject.h"
+#include <stdio.h>
 
 static struct items *
 items_at(struct subject *s, struct str level)
@@ -12,13 +13,21 @@ items_at(struct subject *s, struct str level)
 	return at < 0 ? NULL : lists[at];
 }
 
+static bool
+says_nothing(const struct record *row)
+{
+	return str_is(rec_text(row, ROW_max), "0") && rec_text(row, ROW_sum).n <= 1 &&
+	       rec_number(row, ROW_sum) == 0 && !str_is(rec_text(row, ROW_metricName), "duration");
+}
+
 /* Rows and groups have their level and id in the same fields. */
 static void
 add_to_item(struct arena *a, struct subject *s, const struct record *rec)
 {
 	struct items *list = items_at(s, rec_text(rec, ROW_level));
 
-	if (!list || (list == &s->jobs && rec->kind == KIND_ROW))
+	if (!list || (rec->kind == KIND_ROW &&
+		      (list == &s->jobs || (list != &s->apps && says_nothing(rec)))))
 		return;
 
 	void **slot = map_at(a, &s->items_by_key, rec_span(rec, ROW_level, ROW_id));
@@ -36,8 +45,10 @@ static struct records *
 list_for(struct subject *s, enum kind kind)
 {
 	switch (kind) {
-	case KIND_SUMMARY:
-		return &s->summaries;
+	case KIND_CAUSE:
+		return &s->causes;
+	case KIND_RUNNING:
+		return &s->running;
 	case KIND_SETTING:
 		return &s->settings;
 	case KIND_CHANGE:
@@ -61,30 +72,104 @@ by_id(const void *a, const void *b)
 }
 
 static int
-by_line(const void *a, const void *b)
-{
-	return str_cmp((*(const struct record *const *)a)->line,
-		       (*(const struct record *const *)b)->line);
-}
-
-static int
 by_app(const void *a, const void *b)
 {
 	return str_cmp((*(struct subject *const *)a)->app, (*(struct subject *const *)b)->app);
 }
 
-/* The rows may have come in any order. */
+/* Of two rows of one name, a task metric's comes first. */
+static int
+by_metric(const void *left, const void *right)
+{
+	const struct record *a = *(const struct record *const *)left,
+			    *b = *(const struct record *const *)right;
+	int order = str_cmp(rec_text(a, ROW_metricName), rec_text(b, ROW_metricName));
+
+	return order ? order : str_cmp(rec_text(b, ROW_source), rec_text(a, ROW_source));
+}
+
+static int
+by_rank(const void *a, const void *b)
+{
+	return ORDER(rec_int(*(const struct record *const *)a, CAUSE_rank),
+		     rec_int(*(const struct record *const *)b, CAUSE_rank));
+}
+
+/* Two fields as a key, in `room`; a key too long for it is none that we look for. */
+static struct str
+key_of(char *room, size_t size, struct str first, struct str second)
+{
+	return (struct str){
+		room,
+		MIN((size_t)snprintf(room, size, "%.*s\t%.*s", FMT(first), FMT(second)), size - 1)};
+}
+
+const struct item *
+subject_item(const struct subject *s, const char *level, struct str id)
+{
+	char room[256];
+	const struct item *it =
+		map_get(&s->items_by_key, key_of(room, sizeof(room), str_of(level), id));
+
+	return it && it->facts ? it : NULL;
+}
+
+const struct item *
+query_of(const struct subject *s, const struct item *it)
+{
+	struct str ids = item_text(it, GROUP_sqlIds);
+
+	return subject_item(s, "sql", str_take(&ids, ','));
+}
+
+struct str
+subject_setting(const struct subject *s, const struct item *query, const char *name)
+{
+	char room[256];
+	const struct record *setting =
+		map_get(&s->settings_by_key, key_of(room, sizeof(room), str_of(name),
+						    query ? item_text(query, GROUP_id) : S("")));
+
+	return setting ? rec_text(setting, SETTING_value)
+	       : query ? subject_setting(s, NULL, name)
+		       : S("");
+}
+
 static void
-put_in_order(struct subject *s)
+find_families(struct arena *a, struct subject *s)
+{
+	EACH (it, s->queries) {
+		struct item *root =
+			(struct item *)subject_item(s, "sql", item_text(*it, GROUP_rootId));
+
+		/* A root has the lower id, so it has been seen. */
+		(*it)->root = root && root->root ? root->root : *it;
+		if ((*it)->root == *it)
+			PUSH(a, s->roots, *it);
+		PUSH(a, (*it)->root->family, *it);
+	}
+}
+
+/* The records may have come in any order. */
+static void
+put_in_order(struct arena *a, struct subject *s)
 {
 	struct items *const lists[] = {&s->stages, &s->jobs,      &s->queries,
 				       &s->apps,   &s->executors, &s->hosts};
+	char room[256];
 
-	for (size_t i = 0; i < COUNT(lists); i++)
+	for (size_t i = 0; i < COUNT(lists); i++) {
 		SORT(*lists[i], by_id);
-	EACH (app, s->apps)
-		SORT((*app)->rows, by_line);
+		EACH (it, *lists[i])
+			SORT((*it)->rows, by_metric);
+	}
+	SORT(s->causes, by_rank);
 	SORT(s->settings, by_line);
+	EACH (it, s->settings)
+		*map_at(a, &s->settings_by_key,
+			key_of(room, sizeof(room), rec_text(*it, SETTING_name),
+			       rec_text(*it, SETTING_sqlId))) = (void *)*it;
+	find_families(a, s);
 }
 
 static void
@@ -94,7 +179,9 @@ add(struct arena *a, struct subject *s, const struct record *rec, bool with_oper
 
 	if (rec->kind == KIND_ROW && with_operators && str_is(rec_text(rec, ROW_level), "operator"))
 		list = &s->operators;
-	if (list)
+	if (rec->kind == KIND_SUMMARY)
+		s->summary = rec_keep(a, rec);
+	else if (list)
 		PUSH(a, *list, rec_keep(a, rec));
 	else if (rec->kind == KIND_ROW || rec->kind == KIND_GROUP)
 		add_to_item(a, s, rec);
@@ -125,11 +212,11 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 		struct subject *subject = (*b)->owner;
 
 		whole = whole && bracket_is_whole(*b, in);
-		if (!whole || !(bracket_is_diff(*b) || (subject->apps.n && subject->summaries.n)))
+		if (!whole || !(bracket_is_diff(*b) || (subject->apps.n && subject->summary)))
 			continue;
 		subject->app = arena_str(&s->arena, (*b)->app);
 		subject->is_diff = bracket_is_diff(*b);
-		put_in_order(subject);
+		put_in_order(&s->arena, subject);
 		PUSH(&s->arena, s->all, subject);
 	}
 	arena_free(&brackets.arena);
@@ -142,19 +229,46 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 const struct record *
 item_row(const struct item *it, const char *metric)
 {
-	const struct record *found = NULL;
+	struct str name = str_of(metric);
+	size_t low = 0;
 
-	EACH (row, it->rows)
-		if (str_is(rec_text(*row, ROW_metricName), metric) &&
-		    (!found || str_is(rec_text(*row, ROW_source), "taskModel")))
-			found = *row;
-	return found;
+	for (size_t high = it->rows.n; low < high;) {
+		size_t middle = (low + high) / 2;
+
+		if (str_cmp(rec_text(it->rows.at[middle], ROW_metricName), name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < it->rows.n && str_eq(rec_text(it->rows.at[low], ROW_metricName), name)
+		       ? it->rows.at[low]
+		       : NULL;
 }
 
 double
 item_sum(const struct item *it, const char *metric)
 {
 	return rec_number(item_row(it, metric), ROW_sum);
+}
+
+double
+family_number(const struct item *it, unsigned field)
+{
+	double total = it->family.n ? 0 : item_number(it, field);
+
+	EACH (member, it->family)
+		total += item_number(*member, field);
+	return total;
+}
+
+double
+family_sum(const struct item *it, const char *metric)
+{
+	double total = it->family.n ? 0 : item_sum(it, metric);
+
+	EACH (member, it->family)
+		total += item_sum(*member, metric);
+	return total;
 }
 
 static int
@@ -180,37 +294,16 @@ items_ranked(struct arena *a, struct items all,
 	return ranked;
 }
 
-const char *
-query_label(struct page *p, const struct item *query)
+double
+earliness(const struct item *it, const struct item *app)
 {
-	return arena_printf(&p->arena, "query %.*s (%s)", FMT(item_text(query, GROUP_id)),
-			    page_field(p, item_text(query, GROUP_name), 60))
-		.p;
+	(void)app;
+	return item_text(it, GROUP_startTime).n ? 0x1p53 - item_number(it, GROUP_startTime) : -1;
 }
 
-struct cell
-cell_of_row(struct page *p, const struct record *row, unsigned field)
+double
+wall_share(const struct item *it, const struct item *app)
 {
-	return row && rec_text(row, field).n
-		       ? cell_amount(p, rec_number(row, field), rec_text(row, ROW_unit))
-		       : cell_text("", TONE_PLAIN);
-}
-
-struct cell
-cell_box(struct page *p, const struct record *row)
-{
-	static const unsigned fields[] = {ROW_min, ROW_p50, ROW_p95, ROW_max};
-	struct cell c = {
-		.shape = SHAPE_BOX, .has_key = true, .key = rec_number(row, ROW_maxOverMean)};
-	const char *texts[COUNT(fields)];
-
-	if (rec_number(row, ROW_max) <= 0)
-		return cell_text("", TONE_PLAIN);
-	for (size_t i = 0; i < COUNT(fields); i++) {
-		c.at[i] = rec_number(row, fields[i]) / rec_number(row, ROW_max);
-		texts[i] = cell_of_row(p, row, fields[i]).text.p;
-	}
-	c.text = arena_printf(&p->arena, "min %s, p50 %s, p95 %s, max %s", texts[0], texts[1],
-			      texts[2], texts[3]);
-	return c;
+	(void)app;
+	return family_number(it, GROUP_wallShare);
 }

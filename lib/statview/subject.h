@@ -4,29 +4,29 @@
 #include "page/page.h"
 #include "record/brackets.h"
 
-struct records {
-	const struct record **at;
+struct items {
+	struct item **at;
 	size_t n, cap;
 };
 
 /* A group's facts and its rows. */
 struct item {
 	const struct record *facts;
-	struct records rows;
-	double weight; /* what items_ranked() last ranked it by */
-};
-
-struct items {
-	struct item **at;
-	size_t n, cap;
+	struct records
+		rows;      /* by metric; but for the application's, only those that are not all 0 */
+	struct item *root; /* of a query: the one that it runs inside, or itself */
+	struct items family; /* of a root: itself and those inside it */
+	double weight;       /* what items_ranked() last ranked it by */
 };
 
 struct subject {
 	struct str app;
 	bool is_diff;
-	struct records summaries, settings, operators;
+	const struct record *summary;
+	struct records settings, operators, causes, running;
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
-	struct map items_by_key;
+	struct items roots; /* the queries that run inside no other */
+	struct map items_by_key, settings_by_key;
 	struct records changes, pairs, configs, breaches;
 };
 
@@ -66,21 +66,31 @@ struct items items_ranked(struct arena *a, struct items all,
 			  double (*weigh)(const struct item *, const struct item *app),
 			  const struct item *app, size_t most);
 
-/* What each part of the summary adds to the page. `in_full` is for the web page. */
-void show_summary(struct page *p, const struct subject *s, bool in_full);
-void show_findings(struct page *p, const struct subject *s);
-void show_timeline(struct page *p, const struct subject *s);
-void show_distributions(struct page *p, const struct item *app);
-void show_operators(struct page *p, const struct subject *s);
-void show_diff(struct page *p, const struct subject *s, bool in_full);
+/* Two weights for that. */
+double wall_share(const struct item *it, const struct item *app);
+double earliness(const struct item *it, const struct item *app);
 
-/* "query 24 (query9)" */
-const char *query_label(struct page *p, const struct item *query);
-/* A row's min, p50, p95 and max as a box plot from zero to its max; blank if there is no row. */
-struct cell cell_box(struct page *p, const struct record *row);
-/* A row's field in its unit; blank if it is, or if there is no row. */
-struct cell cell_of_row(struct page *p, const struct record *row, unsigned field);
-/* Whether the stage's slowest task also read the most, and much more than the median. */
-const char *input_skew(struct page *p, const struct item *stage);
+/* The group with this level and id, or NULL. */
+const struct item *subject_item(const struct subject *s, const char *level, struct str id);
+/* The query that a stage or job is of, or NULL. */
+const struct item *query_of(const struct subject *s, const struct item *it);
+/* A setting as that query had it, or with no query as the application had; empty if not set. */
+struct str subject_setting(const struct subject *s, const struct item *query, const char *name);
+
+static inline double
+summary_number(const struct subject *s, unsigned field)
+{
+	return rec_number(s->summary, field);
+}
+
+static inline bool
+summary_has(const struct subject *s, unsigned field)
+{
+	return rec_text(s->summary, field).n;
+}
+
+/* These add up a root query's family, or take any other group alone. */
+double family_number(const struct item *it, unsigned field);
+double family_sum(const struct item *it, const char *metric);
 
 #endif

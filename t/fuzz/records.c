@@ -6,7 +6,7 @@
 #include "rollup/answer.h"
 #include "stagestat/fold.h"
 #include "statdiff/changes.h"
-#include "statview/subject.h"
+#include "statview/parts.h"
 
 static struct buf
 accumnorm(struct str text)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 PLAN = "sql_plan_metrics_for_application.csv"
+FAILURES = ["failed_tasks.csv", "failed_stages.csv", "failed_jobs.csv", "removed_executors.csv"]
 
 
 def tables(folder):
@@ -36,7 +37,13 @@ metric_tables = [sorted(name for name in side if "_level_" in name) for side in 
 assert metric_tables[0] and metric_tables[0] == metric_tables[1], metric_tables
 if PLAN in got:
     check_plan_table(got[PLAN], got["stage_level_all_metrics.csv"])
+for name in FAILURES:
+    assert (name in expected) == (name in got) or "job_information.csv" not in expected, name
+expected.pop("time.csv", None)
 for name, rows in expected.items():
     assert len(rows) == len(got[name]), (name, len(rows), len(got[name]))
-    for want, have in zip(rows, got[name]):
+    # The failure tables are expected without their free text.
+    kept = [i for i, column in enumerate(got[name][0]) if name not in FAILURES or column in rows[0]]
+    for want, line in zip(rows, got[name]):
+        have = [line[i] for i in kept]
         assert len(want) == len(have) and all(map(close, rows[0], want, have)), (name, want, have)

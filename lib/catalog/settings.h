@@ -1,0 +1,9 @@
+/* settings.h - the settings that bear on performance. The list is fixed, so no secret gets out. */
+#ifndef CATALOG_SETTINGS_H
+#define CATALOG_SETTINGS_H
+#include "base/str.h"
+
+/* The format that first recorded this setting; 0 if it is not on the list. */
+int setting_since(struct str name);
+
+#endif

@@ -1,0 +1,143 @@
+#include "evparse/draft.h"
+
+/* The buffer for a field that is not spelled in the record as it is in the line, emptied. */
+static struct buf *
+room_for(struct draft *d, unsigned field)
+{
+	d->log->spelled[field].n = 0;
+	return &d->log->spelled[field];
+}
+
+static void
+set_text(struct draft *d, unsigned field)
+{
+	struct buf *text = room_for(d, field);
+
+	token_put(text, d->slots[field]);
+	d->fields[field] = buf_str(text);
+}
+
+void
+draft_set(struct draft *d, unsigned field, const char *word)
+{
+	struct buf *text = room_for(d, field);
+
+	buf_add(text, str_of(word));
+	d->fields[field] = buf_str(text);
+}
+
+static void
+set_number(struct draft *d, unsigned field, int128 value)
+{
+	char *digits = buf_room(room_for(d, field), FIXED_TEXT_MAX);
+
+	if (!fits_int64(value))
+		json_fail(&d->log->json, "this task's times or bytes overflow 64 bits");
+	d->fields[field] = str_span(digits, put_int(digits, value));
+}
+
+static bool
+has(const struct draft *d, unsigned slot)
+{
+	return d->slots[slot].type > JSON_NULL;
+}
+
+/* 0 if it is absent. */
+HOT int128
+number(const struct draft *d, unsigned slot)
+{
+	int64_t value = 0;
+
+	if (has(d, slot))
+		field_int(d->slots[slot].text, &value);
+	return value;
+}
+
+/* As the UI has it. "Getting Result Time" is when the driver began to fetch a large result, or 0.
+ */
+static int128
+scheduler_delay(const struct draft *d)
+{
+	int128 fetched_from = number(d, SLOT_GETTING_RESULT_TIME);
+	int128 until = fetched_from > 0 ? fetched_from : number(d, SLOT_FINISH_TIME);
+	int128 delay = until - number(d, TASK_launchTime) - number(d, TASK_executorRunTime) -
+		       number(d, TASK_executorDeserializeTime) -
+		       number(d, TASK_resultSerializationTime);
+
+	return MAX(delay, 0);
+}
+
+/* A peak of 0 was not sampled. */
+static void
+derive_peaks(struct draft *d)
+{
+	int128 resident =
+		number(d, SLOT_JVM_RSS) + number(d, SLOT_PYTHON_RSS) + number(d, SLOT_OTHER_RSS);
+
+	for (unsigned i = TASK_peakJVMHeapMemory; i < TASK_peakResidentMemory; i++)
+		if (str_is(d->fields[i], "0"))
+			d->fields[i] = S("");
+	if (resident)
+		set_number(d, TASK_peakResidentMemory, resident);
+}
+
+/* The metrics that Spark does not write as such. */
+static void
+derive_metrics(struct draft *d)
+{
+	int128 finish = number(d, SLOT_FINISH_TIME);
+
+	if (has(d, TASK_launchTime) && finish) /* 0 is a task that has not finished */
+		set_number(d, TASK_duration, finish - number(d, TASK_launchTime));
+	if (d->fields[TASK_duration].n && has(d, TASK_executorRunTime))
+		set_number(d, TASK_schedulerDelay, scheduler_delay(d));
+	if (has(d, TASK_sr_localBytesRead) || has(d, TASK_sr_remoteBytesRead))
+		set_number(d, TASK_sr_totalBytesRead,
+			   number(d, TASK_sr_localBytesRead) + number(d, TASK_sr_remoteBytesRead));
+	if (!has(d, TASK_peakExecutionMemory) && d->log->accumulables.peak_memory != NONE)
+		set_number(d, TASK_peakExecutionMemory, d->log->accumulables.peak_memory);
+	derive_peaks(d);
+}
+
+/* As the UI classes them. */
+static enum outcome
+outcome_of(const struct token *slots)
+{
+	struct token reason = slots[TASK_reason];
+
+	if (reason.type <= JSON_NULL)
+		return slots[SLOT_KILLED].type == JSON_TRUE   ? OUTCOME_KILLED
+		       : slots[SLOT_FAILED].type == JSON_TRUE ? OUTCOME_FAILED
+							      : OUTCOME_OK;
+	if (str_is(reason.text, "Success") || token_is(reason, "Success"))
+		return OUTCOME_OK;
+	return token_is(reason, "TaskKilled") || token_is(reason, "TaskCommitDenied")
+		       ? OUTCOME_KILLED
+		       : OUTCOME_FAILED;
+}
+
+bool
+draft_task(struct draft *d, struct spark_log *log, const struct task *t)
+{
+	d->log = log;
+	d->slots = t->slots;
+	d->outcome = outcome_of(t->slots);
+	d->id = (int64_t)number(d, TASK_taskId);
+	for (unsigned i = TASK_stageId; i < TASK_FIELDS; i++)
+		d->fields[i] = d->slots[i].text;
+	set_text(d, TASK_executor);
+	set_text(d, TASK_host);
+	set_text(d, TASK_exception);
+	if (d->outcome == OUTCOME_OK)
+		d->fields[TASK_reason] = S("");
+	else
+		set_text(d, TASK_reason);
+	draft_set(d, TASK_outcome, outcome_names[d->outcome]);
+	draft_set(d, TASK_speculative, d->slots[SLOT_SPECULATIVE].type == JSON_TRUE ? "1" : "0");
+	if (!has(d, TASK_attempt))
+		draft_set(d, TASK_attempt, "0");
+	derive_metrics(d);
+	for (uint64_t left = log->expressions.replaced_fields; left; left &= left - 1)
+		d->fields[__builtin_ctzll(left)] = S("");
+	return !log->json.error;
+}

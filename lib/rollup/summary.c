@@ -1,0 +1,104 @@
+#include "rollup/summary.h"
+#include "rollup/rows.h"
+
+static void
+write_counts(struct out *o, const struct groups *groups)
+{
+	int64_t failed = 0;
+
+	EACH (g, groups->all)
+		failed += (*g)->status == STATUS_FAILED;
+	out_int(o, (int64_t)groups->all.n);
+	out_int(o, failed);
+}
+
+static void
+out_total(struct out *o, int128 total)
+{
+	out_fixed_if(o, total != NONE, total, 0);
+}
+
+static void
+write_accounts(struct out *o, const struct app *app)
+{
+	const struct accounts *a = &app->accounts;
+
+	out_int(o, a->start == NONE ? NONE : a->end - a->start);
+	out_int(o, a->startup_ms);
+	out_int(o, a->working_ms);
+	out_int(o, a->waiting_ms);
+	out_int(o, a->driver_ms);
+	out_total(o, a->core_ms_held);
+	out_total(o, a->core_ms_used);
+	out_total(o, a->gpu_ms_held);
+	out_total(o, a->gpu_ms_used);
+	out_total(o, a->gpu_ms_idle);
+	out_int(o, a->whole ? app->whole.unfinished : NONE);
+	out_int(o, a->start);
+	out_int(o, a->end);
+	out_int(o, a->peak_cores);
+	out_int(o, a->peak_gpus);
+}
+
+static void
+write_identity(struct out *o, const struct app *app)
+{
+	struct str attempt = app->attempt_id, enabled = setting_of(app, "spark.rapids.sql.enabled"),
+		   rest = app->name;
+	bool plugin = str_has(setting_of(app, "spark.plugins"), "com.nvidia.spark.SQLPlugin") &&
+		      !(enabled.n && !strcasecmp(enabled.p, "false"));
+	bool photon = app->photon ||
+		      str_has(setting_of(app, "spark.databricks.clusterUsageTags.sparkVersion"),
+			      "-photon-");
+
+	/* Format 1 has the attempt only in the application's name. */
+	if (!attempt.n && app->format == 1 && str_drop_prefix(&rest, app->whole.id.p) &&
+	    str_drop_prefix(&rest, "_"))
+		attempt = rest;
+	out_text(o, app->user);
+	out_text(o, attempt);
+	out_word(o, photon ? "PHOTON" : plugin ? "SPARK_RAPIDS" : "SPARK");
+	out_int(o, plugin);
+	out_fixed_if(o, app->format, app->format, 0);
+}
+
+void
+write_summary(struct out *o, const struct model *m, const struct app *app, struct figures figures)
+{
+	const struct group *whole = &app->whole;
+	int64_t lost_executors = 0;
+
+	EACH (executor, app->executors.all)
+		lost_executors += (*executor)->lost;
+	out_begin(o, KIND_SUMMARY, app->name);
+	out_text(o, whole->id);
+	out_text(o, whole->name);
+	out_word(o, app_status(app));
+	out_text(o, app->problems);
+	out_word(o, covers_names[m->covers]);
+	out_text(o, app->spark_version);
+	out_int(o, whole->start);
+	out_int(o, whole->wall_ms);
+	out_int(o, (int64_t)app->executors.all.n);
+	write_counts(o, &app->queries);
+	write_counts(o, &app->jobs);
+	out_int(o, (int64_t)app->stages.all.n);
+	out_int(o, known_tasks(whole));
+	out_int(o, whole->tasks[OUTCOME_FAILED]);
+	out_int(o, whole->tasks[OUTCOME_KILLED]);
+	for (unsigned i = SUMMARY_taskTime; i < SUMMARY_source; i++) {
+		const struct figure *f = figure_named(
+			figures, i == SUMMARY_taskTime
+					 ? S("duration")
+					 : str_of(kinds[KIND_SUMMARY].columns[i].name));
+
+		out_fixed_if(o, f && figure_has_sum(f), f ? f->total : 0,
+			     f ? metric_shown_places(f->metric) : 0);
+	}
+	out_text(o, app->source);
+	write_accounts(o, app);
+	out_int(o, app->format > 1 ? whole->resubmitted : NONE);
+	out_int(o, lost_executors);
+	write_identity(o, app);
+	out_end(o);
+}

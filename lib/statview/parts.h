@@ -1,0 +1,25 @@
+/* parts.h - what each part of a view adds to the page. `in_full` is for the web page. */
+#ifndef STATVIEW_PARTS_H
+#define STATVIEW_PARTS_H
+#include "statview/words.h"
+
+/* The whole of an application's view, and of a comparison's. */
+void show_summary(struct page *p, const struct subject *s, bool in_full);
+void show_diff(struct page *p, const struct subject *s, bool in_full);
+/* An application's findings as records instead. */
+void write_findings(struct out *o, const struct subject *s);
+
+void show_accounts(struct page *p, const struct subject *s);
+void show_failures(struct page *p, const struct subject *s, bool in_full);
+void show_running(struct page *p, const struct subject *s, bool in_full);
+void show_findings(struct page *p, const struct subject *s, bool in_full);
+void show_queries(struct page *p, const struct subject *s, bool in_full);
+void show_stages(struct page *p, const struct subject *s, bool in_full);
+void show_skew(struct page *p, const struct subject *s, bool in_full);
+void show_task_time(struct page *p, const struct subject *s);
+void show_memory(struct page *p, const struct subject *s);
+void show_timeline(struct page *p, const struct subject *s);
+void show_distributions(struct page *p, const struct item *app);
+void show_operators(struct page *p, const struct subject *s);
+
+#endif

@@ -1,0 +1,189 @@
+/* rankings.c - the queries and stages that have the time. */
+#include "statview/parts.h"
+
+enum { TOP_QUERIES = 3, TOP_STAGES = 5, TOP_SKEWS = 3 };
+
+/* The column that has each group's share, and what that is a share of. */
+struct measure {
+	const char *title;
+	double (*weigh)(const struct item *it, const struct item *app);
+	double whole;
+};
+
+static double
+all_task_time(const struct item *it, const struct item *app)
+{
+	(void)app;
+	return family_sum(it, "duration");
+}
+
+/* Among groups that ran no task, the longer comes first. */
+static double
+wall_share_first(const struct item *it, const struct item *app)
+{
+	return wall_share(it, app) + MAX(item_number(it, GROUP_wallTime), 0) * 0x1p-46;
+}
+
+static struct measure
+measure_of(const struct subject *s)
+{
+	if (summary_has(s, SUMMARY_workingTime))
+		return (struct measure){"wall share", wall_share_first,
+					summary_number(s, SUMMARY_span)};
+	return (struct measure){"of task time", all_task_time, item_sum(s->apps.at[0], "duration")};
+}
+
+static struct cell
+cell_of_share(struct page *p, const struct item *it, struct measure m)
+{
+	return cell_share(p, it->weight < 1 ? 0 : it->weight, m.whole);
+}
+
+static struct cell
+cell_wall_time(struct page *p, const struct item *it)
+{
+	return item_text(it, GROUP_wallTime).n ? cell_amount(p, item_number(it, GROUP_wallTime), MS)
+					       : cell_text("", TONE_PLAIN);
+}
+
+static struct cell
+cell_status(struct page *p, const struct item *it)
+{
+	struct str status = item_text(it, GROUP_status);
+	double lost = item_number(it, GROUP_failedTasks) + item_number(it, GROUP_resubmittedTasks);
+	const char *word = str_is(status, "succeeded") ? "ok" : page_field(p, status, 20);
+
+	if (lost > 0 && !it->root)
+		word = SAY(p, "%s, %s lost", word, page_amount(p, lost, COUNTED));
+	return cell_text(word, item_failed(it) ? TONE_BAD : lost > 0 ? TONE_WARN : TONE_PLAIN);
+}
+
+/* Groups that take no time to speak of, such as a CREATE VIEW, would only fill the table. */
+static struct items
+top_of(struct page *p, const struct subject *s, struct items all, size_t most)
+{
+	struct measure m = measure_of(s);
+	struct items top = items_ranked(&p->arena, all, m.weigh, s->apps.at[0], most);
+
+	while (most < SIZE_MAX && top.n > 1 && top.at[top.n - 1]->weight < 0.001 * m.whole &&
+	       item_number(top.at[top.n - 1], GROUP_wallTime) <
+		       0.01 * summary_number(s, SUMMARY_span))
+		top.n--;
+	return top;
+}
+
+/* The ids of a stage's queries, each as its root's. */
+static struct str
+root_ids(struct page *p, const struct subject *s, const struct item *stage)
+{
+	struct str list = {0};
+
+	for (struct str ids = item_text(stage, GROUP_sqlIds); ids.n && list.n < 200;) {
+		const struct item *query = subject_item(s, "sql", str_take(&ids, ','));
+
+		if (query)
+			list = arena_printf(&p->arena, "%.*s%s%.*s", FMT(list), list.n ? "," : "",
+					    FMT(item_text(query->root, GROUP_id)));
+	}
+	return list;
+}
+
+void
+show_queries(struct page *p, const struct subject *s, bool in_full)
+{
+	struct items top = top_of(p, s, s->roots, in_full ? SIZE_MAX : TOP_QUERIES);
+	struct measure m = measure_of(s);
+
+	if (!top.n)
+		return;
+	page_heading(p, "Queries that take the time");
+	if (in_full)
+		page_note(
+			p, TONE_FAINT, NULL,
+			"Choose a query or a stage to narrow the tables below it. Headings sort.");
+
+	struct table *t = PAGE_TABLE(p, {"query", COLUMN_RIGHT}, {"description", COLUMN_ELASTIC},
+				     {"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0},
+				     {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
+				     {"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL});
+	t->role = ROLE_QUERIES;
+	EACH (it, top) {
+		TABLE_ROW(p, t, cell_field(p, item_text(*it, GROUP_id)),
+			  cell_text(query_name(p, *it, 2000), TONE_PLAIN), cell_status(p, *it),
+			  cell_wall_time(p, *it), cell_of_share(p, *it, m),
+			  cell_amount(p, family_sum(*it, "duration"), MS),
+			  cell_amount(p, family_number(*it, GROUP_numTasks), COUNTED));
+		PUSH(&p->arena, t->links,
+		     ((struct row_links){.queries = item_text(*it, GROUP_id)}));
+	}
+}
+
+void
+show_stages(struct page *p, const struct subject *s, bool in_full)
+{
+	struct items top = top_of(p, s, s->stages, in_full ? SIZE_MAX : TOP_STAGES);
+	struct measure m = measure_of(s);
+
+	if (!top.n)
+		return;
+	page_heading(p, "Stages that take the time");
+
+	struct table *t =
+		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0},
+			   {"task time", COLUMN_RIGHT}, {"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"name", COLUMN_ELASTIC | COLUMN_OPTIONAL});
+	if (in_full)
+		table_column(p, t, "task durations", 0);
+	t->role = ROLE_STAGES;
+	EACH (it, top) {
+		double tasks = item_number(*it, GROUP_numTasks);
+		struct str roots = root_ids(p, s, *it);
+		bool never_started =
+			summary_has(s, SUMMARY_workingTime) && !item_text(*it, GROUP_firstLaunch).n;
+
+		TABLE_ROW(p, t, cell_field(p, item_text(*it, GROUP_id)), cell_field(p, roots),
+			  cell_status(p, *it), cell_wall_time(p, *it), cell_of_share(p, *it, m),
+			  tasks > 0 ? cell_amount(p, item_sum(*it, "duration"), MS)
+				    : cell_text(never_started ? "none began" : "none ended",
+						TONE_FAINT),
+			  cell_amount(p, tasks, COUNTED), cell_field(p, item_text(*it, GROUP_name)),
+			  cell_box(p, item_row(*it, "duration")));
+		PUSH(&p->arena, t->links, ((struct row_links){roots, item_text(*it, GROUP_id)}));
+	}
+}
+
+static double
+task_time(const struct item *it, const struct item *app)
+{
+	(void)app;
+	return rec_number(item_row(it, "duration"), ROW_sampleCount) > 1 ? item_sum(it, "duration")
+									 : -1;
+}
+
+void
+show_skew(struct page *p, const struct subject *s, bool in_full)
+{
+	struct items top = items_ranked(&p->arena, s->stages, task_time, NULL,
+					in_full ? 2 * TOP_STAGES : TOP_SKEWS);
+
+	if (!top.n)
+		return;
+	page_heading(p, "Skew of task durations, and the slowest task");
+
+	struct table *t =
+		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"0 to max", 0},
+			   {"min", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"p50", COLUMN_RIGHT},
+			   {"p95", COLUMN_RIGHT}, {"max", COLUMN_RIGHT}, {"task", COLUMN_RIGHT},
+			   {"on host", COLUMN_ELASTIC}, {"its input", COLUMN_ELASTIC});
+	EACH (it, top) {
+		const struct record *row = item_row(*it, "duration");
+
+		TABLE_ROW(p, t, cell_field(p, item_text(*it, GROUP_id)), cell_box(p, row),
+			  cell_of_row(p, row, ROW_min), cell_of_row(p, row, ROW_p50),
+			  cell_of_row(p, row, ROW_p95), cell_of_row(p, row, ROW_max),
+			  cell_field(p, rec_text(row, ROW_maxTask)),
+			  cell_field(p, rec_text(row, ROW_maxTaskHost)),
+			  cell_text(input_skew(p, *it), TONE_PLAIN));
+	}
+}

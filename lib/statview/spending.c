@@ -1,0 +1,176 @@
+/* spending.c - where the span, the cluster's time, task time and memory went. */
+#include "statview/parts.h"
+#include "statview/review.h"
+
+static void
+show_cluster(struct page *p, const struct subject *s)
+{
+	double held = summary_number(s, SUMMARY_coreTimeHeld),
+	       used = summary_number(s, SUMMARY_coreTimeUsed),
+	       gpus = summary_number(s, SUMMARY_gpuTimeHeld);
+
+	if (summary_has(s, SUMMARY_coreTimeHeld))
+		page_note(p, TONE_PLAIN, "Cores", "up to %s, held for %s in all%s",
+			  page_amount(p, summary_number(s, SUMMARY_peakCores), COUNTED),
+			  say_ms(p, held),
+			  summary_has(s, SUMMARY_coreTimeUsed)
+				  ? SAY(p, " and used for %s (%s)", say_ms(p, used),
+					page_percent(p, used, held))
+				  : "");
+	if (summary_has(s, SUMMARY_gpuTimeIdle))
+		page_note(p, TONE_PLAIN, "GPUs",
+			  "up to %s, held for %s in all, %s of it while no task ran",
+			  page_amount(p, summary_number(s, SUMMARY_peakGpus), COUNTED),
+			  say_ms(p, gpus),
+			  page_percent(p, summary_number(s, SUMMARY_gpuTimeIdle), gpus));
+}
+
+void
+show_accounts(struct page *p, const struct subject *s)
+{
+	static const struct {
+		const char *name, *meaning;
+		unsigned field;
+	} parts[] = {{"start", "before the first job", SUMMARY_startupTime},
+		     {"working", "a task was running", SUMMARY_workingTime},
+		     {"waiting", "a job was running, but no task", SUMMARY_waitingTime},
+		     {"driver", "no job: planning, listing files, committing, or idle",
+		      SUMMARY_driverTime}};
+	double span = summary_number(s, SUMMARY_span);
+
+	page_heading(p, !summary_has(s, SUMMARY_span)
+				? "Wall time"
+				: SAY(p, "Wall time: %s%s",
+				      summary_has(s, SUMMARY_wallTime) ? "" : "at least ",
+				      say_ms(p, span)));
+	if (summary_has(s, SUMMARY_workingTime)) {
+		struct table *t = PAGE_TABLE(p, {"", 0}, {"", COLUMN_RIGHT}, {"", 0},
+					     {"", COLUMN_ELASTIC | COLUMN_OPTIONAL});
+
+		for (size_t i = 0; i < COUNT(parts); i++)
+			TABLE_ROW(p, t, cell_text(parts[i].name, TONE_PLAIN),
+				  cell_amount(p, summary_number(s, parts[i].field), MS),
+				  cell_share(p, summary_number(s, parts[i].field), span),
+				  cell_text(parts[i].meaning, TONE_FAINT));
+	} else if (summary_number(s, SUMMARY_format) == 1) {
+		page_note(
+			p, TONE_WARN, NULL,
+			"A state of format 1 does not say when its tasks ran; read the log again for that.");
+	} else {
+		page_note(
+			p, TONE_WARN, NULL, "%s%s",
+			summary_has(s, SUMMARY_wallTime)
+				? SAY(p, "%s. ", say_ms(p, summary_number(s, SUMMARY_wallTime)))
+				: "",
+			"Where it went cannot be told from records that are filtered, or have no times.");
+	}
+	show_cluster(p, s);
+}
+
+void
+show_task_time(struct page *p, const struct subject *s)
+{
+	static const char *const uses[][2] = {{"CPU", "executorCPUTime"},
+					      {"GC", "jvmGCTime"},
+					      {"scheduler delay", "schedulerDelay"},
+					      {"fetch wait", "sr_fetchWaitTime"},
+					      {"holding the GPU", "gpuTime"},
+					      {"semaphore wait", "gpuSemaphoreWait"},
+					      {"retried work", "gpuRetryComputationTime"},
+					      {"retry wait", "gpuRetryBlockTime"},
+					      {"failed attempts", "failedDuration"},
+					      {"killed attempts", "killedDuration"}};
+	const struct item *app = s->apps.at[0];
+	double all = item_sum(app, "duration");
+	const char *list = "";
+
+	page_heading(p, "Task time and memory");
+	for (size_t i = 0; i < COUNT(uses); i++)
+		if (item_sum(app, uses[i][1]) > 0)
+			list = SAY(p, "%s%s %s %s", list,
+				   *list ? "," : ", of which these overlapping parts:", uses[i][0],
+				   page_percent(p, item_sum(app, uses[i][1]), all));
+	if (all > 0)
+		page_note(p, TONE_PLAIN, "Task time", "%s%s", say_ms(p, all), list);
+}
+
+/* One note of whichever of these metrics are not zero: pairs of a name and its wording. */
+static void
+show_sums(struct page *p, const struct item *app, const char *label, const char *const *pairs)
+{
+	struct buf list = {0};
+
+	for (; *pairs; pairs += 2)
+		if (item_sum(app, pairs[0]) > 0)
+			buf_printf(&list, "%s%s %s", list.n ? ", " : "",
+				   cell_of_row(p, item_row(app, pairs[0]), ROW_sum).text.p,
+				   pairs[1]);
+	if (list.n)
+		page_note(p, TONE_PLAIN, label, "%s", buf_cstr(&list));
+	buf_free(&list);
+}
+
+/* Each of an executor's peaks that was sampled, against what it was given. */
+static void
+show_peaks(struct page *p, const struct subject *s)
+{
+	double heap = setting_bytes(s, heap_setting(s), 1 << 20),
+	       off_heap = setting_bytes(s, "spark.memory.offHeap.size", 1);
+	double overhead = setting_bytes(s, "spark.executor.memoryOverhead", 1 << 20);
+	const struct {
+		const char *name, *metric;
+		double given;
+	} peaks[] = {{"heap", "peakJVMHeapMemory", heap},
+		     {"off-heap", "peakOffHeapUnifiedMemory", off_heap},
+		     {"non-heap", "peakJVMOffHeapMemory", 0},
+		     {"resident", "peakResidentMemory",
+		      heap > 0 && overhead > 0
+			      ? heap + overhead + off_heap +
+					setting_bytes(s, "spark.executor.pyspark.memory", 1 << 20)
+			      : 0}};
+	const char *list = "";
+
+	for (size_t i = 0; i < COUNT(peaks); i++) {
+		const struct record *row = item_row(s->apps.at[0], peaks[i].metric);
+
+		if (row)
+			list = SAY(p, "%s%s%s %s%s (%s)", list, *list ? ", " : "", peaks[i].name,
+				   cell_of_row(p, row, ROW_max).text.p,
+				   peaks[i].given > 0
+					   ? SAY(p, " of %s", page_amount(p, peaks[i].given, BYTES))
+					   : "",
+				   say_count(p, rec_number(row, ROW_sampleCount), "sample"));
+	}
+	if (*list)
+		page_note(p, TONE_PLAIN, "Peaks", "%s", list);
+}
+
+void
+show_memory(struct page *p, const struct subject *s)
+{
+	const struct item *app = s->apps.at[0];
+	const struct record *footprint = item_row(app, "gpuMaxTaskFootprint");
+	const struct record *peak =
+		footprint ? footprint : item_row(app, "gpuMaxDeviceMemoryBytes");
+
+	show_peaks(p, s);
+	show_sums(p, app, "Spill",
+		  (const char *const[]){"memoryBytesSpilled", "from memory", "diskBytesSpilled",
+					"on disk", NULL});
+	show_sums(p, app, "GPU spill",
+		  (const char *const[]){"gpuSpillToHostBytes", "to the host", "gpuSpillToHostTime",
+					"spilling to the host", "gpuSpillToDiskBytes", "to disk",
+					"gpuSpillToDiskTime", "spilling to disk",
+					"gpuSpillBlockTime", "spilling", NULL});
+	show_sums(p, app, "Retries",
+		  (const char *const[]){"gpuRetryCount", "GPU retries", "gpuSplitAndRetryCount",
+					"with a split", NULL});
+	if (rec_number(peak, ROW_sampleCount) > 0)
+		page_note(p, TONE_PLAIN, "GPU memory", "%s p50 %s, p95 %s, max %s, from %s of %s",
+			  footprint ? "task footprint" : "device peak",
+			  cell_of_row(p, peak, ROW_p50).text.p,
+			  cell_of_row(p, peak, ROW_p95).text.p,
+			  cell_of_row(p, peak, ROW_max).text.p,
+			  page_amount(p, rec_number(peak, ROW_sampleCount), COUNTED),
+			  say_count(p, item_number(app, GROUP_numTasks), "task"));
+}

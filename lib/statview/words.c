@@ -1,0 +1,136 @@
+#include "statview/words.h"
+
+enum { MOST_LISTED = 4, NAME_BYTES = 60 };
+
+const char *
+say_count(struct page *p, double count, const char *noun)
+{
+	struct str stem = str_of(noun);
+	const char *ending = count == 1 ? "" : str_drop_suffix(&stem, "y") ? "ies" : "s";
+
+	return SAY(p, "%s %.*s%s", page_amount(p, count, COUNTED), FMT(stem), ending);
+}
+
+const char *
+say_list(struct page *p, const char *noun, struct str list)
+{
+	struct str first[MOST_LISTED];
+	size_t count = 0;
+
+	for (; list.n; count++) {
+		struct str item = str_take(&list, ',');
+
+		if (count < MOST_LISTED)
+			first[count] = item;
+	}
+
+	const char *text = !*noun ? "" : SAY(p, "%s%s ", noun, count == 1 ? "" : "s");
+	size_t shown = count <= MOST_LISTED ? count : MOST_LISTED - 1;
+
+	for (size_t i = 0; i < shown; i++)
+		text = SAY(p, "%s%s%s", text,
+			   !i               ? ""
+			   : i + 1 == count ? " and "
+					    : ", ",
+			   page_field(p, first[i], NAME_BYTES));
+	return shown < count ? SAY(p, "%s and %zu more", text, count - shown) : text;
+}
+
+const char *
+say_items(struct page *p, const char *noun, struct items items)
+{
+	struct buf list = {0};
+
+	EACH (it, items)
+		buf_printf(&list, "%.*s,", FMT(item_text(*it, GROUP_id)));
+
+	const char *text = say_list(p, noun, buf_str(&list));
+	buf_free(&list);
+	return text;
+}
+
+/* The rest of the line of an escaped text that starts with `label`; empty if there is none. */
+static struct str
+line_after(struct str text, const char *label)
+{
+	const char *at = text.n ? memmem(text.p, text.n, label, strlen(label)) : NULL;
+	struct str rest = at ? str_span(at + strlen(label), text.p + text.n) : S("");
+
+	return str_take(&rest, '\\');
+}
+
+bool
+is_batch(const struct item *query)
+{
+	return line_after(item_text(query, GROUP_name), "runId = ").n &&
+	       line_after(item_text(query, GROUP_name), "batch = ").n;
+}
+
+const char *
+query_name(struct page *p, const struct item *query, size_t most)
+{
+	struct str text = item_text(query, GROUP_name), rest = text, name = str_take(&rest, '\\'),
+		   id = line_after(text, "id = ");
+
+	if (!is_batch(query))
+		return page_field(p, text, most);
+	return SAY(p, "batch %s of %s", page_field(p, line_after(text, "batch = "), most),
+		   name.n && !str_starts(name, "id = ")
+			   ? page_field(p, name, most)
+			   : SAY(p, "stream %s", page_field(p, str_take(&id, '-'), most)));
+}
+
+const char *
+query_label(struct page *p, const struct item *query)
+{
+	const char *name = query_name(p, query, NAME_BYTES);
+
+	return SAY(p, *name ? "query %.*s (%s)" : "query %.*s%s", FMT(item_text(query, GROUP_id)),
+		   name);
+}
+
+struct cell
+cell_of_row(struct page *p, const struct record *row, unsigned field)
+{
+	return row && rec_text(row, field).n
+		       ? cell_amount(p, rec_number(row, field), rec_text(row, ROW_unit))
+		       : cell_text("", TONE_PLAIN);
+}
+
+struct cell
+cell_box(struct page *p, const struct record *row)
+{
+	static const unsigned fields[] = {ROW_min, ROW_p50, ROW_p95, ROW_max};
+	struct cell c = {
+		.shape = SHAPE_BOX, .has_key = true, .key = rec_number(row, ROW_maxOverMean)};
+	const char *texts[COUNT(fields)];
+
+	if (rec_number(row, ROW_max) <= 0)
+		return cell_text("", TONE_PLAIN);
+	for (size_t i = 0; i < COUNT(fields); i++) {
+		c.at[i] = rec_number(row, fields[i]) / rec_number(row, ROW_max);
+		texts[i] = cell_of_row(p, row, fields[i]).text.p;
+	}
+	c.text = arena_printf(&p->arena, "min %s, p50 %s, p95 %s, max %s", texts[0], texts[1],
+			      texts[2], texts[3]);
+	return c;
+}
+
+const char *
+input_skew(struct page *p, const struct item *stage)
+{
+	const struct record *duration = item_row(stage, "duration");
+	const struct record *read = item_row(
+		stage, item_sum(stage, "sr_totalBytesRead") > item_sum(stage, "input_bytesRead")
+			       ? "sr_totalBytesRead"
+			       : "input_bytesRead");
+	double most = rec_number(read, ROW_max), median = rec_number(read, ROW_p50);
+
+	if (!duration || !read || most <= 0)
+		return "none";
+	if (most < 2 * median)
+		return "even";
+	if (!str_eq(rec_text(read, ROW_maxTask), rec_text(duration, ROW_maxTask)))
+		return "not the largest";
+	return median > 0 ? arena_printf(&p->arena, "skewed %.1fx", most / median).p : "skewed";
+}
