@@ -121,8 +121,9 @@ waiting_advice(const struct review *r, const struct item *job, bool unstaffed)
 		return SAY(
 			p,
 			"An executor takes no task until it has fetched its jars and started %s; its log shows which was slow. A session that is kept pays this once.",
-			summary_number(r->subject, SUMMARY_pluginEnabled) ? "the plugin and its GPU"
-									  : "its plugins");
+			summary_number(r->subject, SUMMARY_pluginEnabled) > 0
+				? "the plugin and its GPU"
+				: "its plugins");
 	return SAY(
 		p,
 		"Lower %s, and look in the driver's log for long pauses or a stage that is retried.",
