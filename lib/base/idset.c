@@ -17,7 +17,9 @@ word_of(int64_t id)
 bool
 idset_has(const struct idset *s, int64_t id)
 {
-	const uint64_t *page = map_get_id(&s->pages, page_of(id));
+	const uint64_t *page = s->recent_page == page_of(id) && s->recent
+				       ? s->recent
+				       : map_get_id(&s->pages, page_of(id));
 
 	return page && page[word_of(id)] >> (id & 63) & 1;
 }
@@ -25,14 +27,17 @@ idset_has(const struct idset *s, int64_t id)
 bool
 idset_add(struct idset *s, int64_t id)
 {
-	uint64_t *page = map_get_id(&s->pages, page_of(id)), bit = (uint64_t)1 << (id & 63);
+	if (!s->recent || s->recent_page != page_of(id)) {
+		void **slot = map_at_id(&s->arena, &s->pages, page_of(id));
 
-	if (!page)
-		*map_at_id(&s->arena, &s->pages, page_of(id)) = page =
-			NEW_ARRAY(&s->arena, uint64_t, PAGE_WORDS);
+		s->recent = *slot = *slot ? *slot : NEW_ARRAY(&s->arena, uint64_t, PAGE_WORDS);
+		s->recent_page = page_of(id);
+	}
 
-	bool is_new = !(page[word_of(id)] & bit);
-	page[word_of(id)] |= bit;
+	uint64_t *word = &s->recent[word_of(id)], bit = (uint64_t)1 << (id & 63);
+	bool is_new = !(*word & bit);
+
+	*word |= bit;
 	return is_new;
 }
 
@@ -40,5 +45,5 @@ void
 idset_free(struct idset *s)
 {
 	arena_free(&s->arena);
-	s->pages = (struct map){0};
+	*s = (struct idset){0};
 }

@@ -7,6 +7,8 @@
 struct idset {
 	struct arena arena;
 	struct map pages;
+	uint64_t *recent; /* the page last added to */
+	int64_t recent_page;
 };
 
 /* Returns whether the id is new. */

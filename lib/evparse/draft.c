@@ -43,7 +43,7 @@ has(const struct draft *d, unsigned slot)
 }
 
 /* 0 if it is absent. */
-HOT int128
+HOT int64_t
 number(const struct draft *d, unsigned slot)
 {
 	int64_t value = 0;
@@ -53,15 +53,13 @@ number(const struct draft *d, unsigned slot)
 	return value;
 }
 
-/* As the UI has it. "Getting Result Time" is when the driver began to fetch a large result, or 0.
- */
+/* As in the UI. "Getting Result Time" is when the driver began to fetch a large result, or 0. */
 static int128
-scheduler_delay(const struct draft *d)
+scheduler_delay(const struct draft *d, int128 launch, int128 finish)
 {
 	int128 fetched_from = number(d, SLOT_GETTING_RESULT_TIME);
-	int128 until = fetched_from > 0 ? fetched_from : number(d, SLOT_FINISH_TIME);
-	int128 delay = until - number(d, TASK_launchTime) - number(d, TASK_executorRunTime) -
-		       number(d, TASK_executorDeserializeTime) -
+	int128 delay = (fetched_from > 0 ? fetched_from : finish) - launch -
+		       number(d, TASK_executorRunTime) - number(d, TASK_executorDeserializeTime) -
 		       number(d, TASK_resultSerializationTime);
 
 	return MAX(delay, 0);
@@ -71,8 +69,8 @@ scheduler_delay(const struct draft *d)
 static void
 derive_peaks(struct draft *d)
 {
-	int128 resident =
-		number(d, SLOT_JVM_RSS) + number(d, SLOT_PYTHON_RSS) + number(d, SLOT_OTHER_RSS);
+	int128 resident = (int128)number(d, SLOT_JVM_RSS) + number(d, SLOT_PYTHON_RSS) +
+			  number(d, SLOT_OTHER_RSS);
 
 	for (unsigned i = TASK_peakJVMHeapMemory; i < TASK_peakResidentMemory; i++)
 		if (str_is(d->fields[i], "0"))
@@ -85,15 +83,16 @@ derive_peaks(struct draft *d)
 static void
 derive_metrics(struct draft *d)
 {
-	int128 finish = number(d, SLOT_FINISH_TIME);
+	int128 launch = number(d, TASK_launchTime), finish = number(d, SLOT_FINISH_TIME);
 
 	if (has(d, TASK_launchTime) && finish) /* 0 is a task that has not finished */
-		set_number(d, TASK_duration, finish - number(d, TASK_launchTime));
+		set_number(d, TASK_duration, finish - launch);
 	if (d->fields[TASK_duration].n && has(d, TASK_executorRunTime))
-		set_number(d, TASK_schedulerDelay, scheduler_delay(d));
+		set_number(d, TASK_schedulerDelay, scheduler_delay(d, launch, finish));
 	if (has(d, TASK_sr_localBytesRead) || has(d, TASK_sr_remoteBytesRead))
 		set_number(d, TASK_sr_totalBytesRead,
-			   number(d, TASK_sr_localBytesRead) + number(d, TASK_sr_remoteBytesRead));
+			   (int128)number(d, TASK_sr_localBytesRead) +
+				   number(d, TASK_sr_remoteBytesRead));
 	if (!has(d, TASK_peakExecutionMemory) && d->log->accumulables.peak_memory != NONE)
 		set_number(d, TASK_peakExecutionMemory, d->log->accumulables.peak_memory);
 	derive_peaks(d);
@@ -122,7 +121,8 @@ draft_task(struct draft *d, struct spark_log *log, const struct task *t)
 	d->log = log;
 	d->slots = t->slots;
 	d->outcome = outcome_of(t->slots);
-	d->id = (int64_t)number(d, TASK_taskId);
+	d->id = number(d, TASK_taskId);
+#pragma GCC unroll 64
 	for (unsigned i = TASK_stageId; i < TASK_FIELDS; i++)
 		d->fields[i] = d->slots[i].text;
 	set_text(d, TASK_executor);

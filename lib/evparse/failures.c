@@ -43,13 +43,19 @@ without_traceback(struct token message)
 static struct token
 root_cause(struct token trace)
 {
+	struct str mark = S("\\nCaused by: "), rest = trace.text;
 	struct token cause = {0};
 
-	for (struct str rest = trace.text; trace.type == JSON_STRING && rest.n;) {
-		struct str line = take_line(&rest);
+	for (const char *at;
+	     trace.type == JSON_STRING && (at = memmem(rest.p, rest.n, mark.p, mark.n));) {
+		size_t escapes = 0;
 
-		if (str_drop_prefix(&line, "Caused by: "))
-			cause = (struct token){line, JSON_STRING};
+		while (at - escapes > rest.p && at[-1 - (ptrdiff_t)escapes] == '\\')
+			escapes++;
+		rest = str_span(at + mark.n, rest.p + rest.n);
+		if (escapes % 2 == 0)
+			cause = (struct token){take_line(&(struct str){rest.p, rest.n}),
+					       JSON_STRING};
 	}
 	return cause;
 }

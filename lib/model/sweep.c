@@ -17,11 +17,11 @@ struct moment {
 static void
 add_edge(struct sweep *s, struct edge e)
 {
-	struct edge *last = s->edges.n ? &s->edges.at[s->edges.n - 1] : NULL;
+	size_t last = s->edges.n - 1;
 
 	/* One bucket mostly starts where the last one ended. */
-	if (last && last->time == e.time && last->whose == e.whose)
-		last->change += e.change;
+	if (s->edges.n && s->edges.at[last].time == e.time && s->edges.at[last].whose == e.whose)
+		s->edges.at[last].change += e.change;
 	else
 		PUSH(s->arena, s->edges, e);
 }

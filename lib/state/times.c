@@ -27,7 +27,7 @@ read_cells(struct str hex, uint64_t *cells)
 
 	*cells = 0;
 	for (size_t i = 0; i < hex.n; i++) {
-		const char *digit = memchr(digits, hex.p[i], 16);
+		const char *digit = hex.p[i] ? strchr(digits, hex.p[i]) : NULL;
 
 		if (!digit)
 			return false;

@@ -94,10 +94,13 @@ setting_bytes(const struct subject *s, const char *name, double unit)
 {
 	static const char prefixes[] = "bkmgtp";
 	struct str value = subject_setting(s, NULL, name);
-	char *suffix = NULL;
-	double number =
-		value.n && is_digit(value.p[0]) ? (double)strtoull(value.p, &suffix, 10) : 0;
-	const char *prefix = number > 0 && suffix < value.p + value.n
+	char *suffix;
+
+	if (!value.n || !is_digit(value.p[0]))
+		return 0;
+
+	double number = (double)strtoull(value.p, &suffix, 10);
+	const char *prefix = suffix < value.p + value.n
 				     ? strchr(prefixes, tolower((unsigned char)*suffix))
 				     : NULL;
 
