@@ -71,7 +71,7 @@ find_logs(struct batch *b, struct words paths)
 		note_failure(b, S(""), "unreadable", u->problem.p, u->path.p);
 	logfiles_arrange(&found);
 	EACH (f, found.files) {
-		if (f->leader)
+		if (f->leader || !b->logs.n)
 			PUSH(b->arena, b->logs, (struct log){.found = f->found});
 		PUSH(b->arena, b->logs.at[b->logs.n - 1].files, arena_str(b->arena, f->path).p);
 	}

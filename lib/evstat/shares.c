@@ -119,22 +119,24 @@ split(struct dealing *d, char *const *paths)
 	struct map out_of = {0};
 	struct reader in;
 	struct record rec;
+	struct share *const *made = d->made.at;
+	size_t count = d->made.n;
 	bool written = true;
 
-	for (size_t i = 0; i < d->made.n; i++) {
+	for (size_t i = 0; i < count; i++) {
 		outs[i].in_memory = true;
-		*map_at(d->shares->arena, &out_of, d->made.at[i]->logged_as) = &outs[i];
+		*map_at(d->shares->arena, &out_of, made[i]->logged_as) = &outs[i];
 	}
 	reader_open(&in, paths, "", NULL);
 	while (written && reader_next(&in, &rec)) {
 		const struct out *own = map_get(&out_of, rec_text(&rec, FIELD_app));
 
 		/* A lost record whose application is not known may have been any one's. */
-		for (size_t i = own ? (size_t)(own - outs) : 0, end = own ? i + 1 : d->made.n;
+		for (size_t i = own ? (size_t)(own - outs) : 0, end = own ? i + 1 : count;
 		     i < end && !is_of_no_application(&rec); i++) {
-			copy_as(&outs[i], d->made.at[i], &rec);
+			copy_as(&outs[i], made[i], &rec);
 			if (outs[i].text.n >= OUT_FLUSH_BYTES)
-				written = flush_to(d->made.at[i]->path, &outs[i]);
+				written = flush_to(made[i]->path, &outs[i]);
 		}
 	}
 	reader_close(&in);
