@@ -66,6 +66,8 @@ ends() {
 
 # same_tables EXPECTED_DIR OUT_DIR: the one application in OUT_DIR has those tables
 same_tables() { helper tables "$1" "$2"/*/; }
+# As same_tables, for the tables that format 1 was released with.
+same_metrics() { rm -rf released && mkdir released && cp "$1"/*_level_* released && same_tables released "$2"; }
 
 # Small logs. log_with wraps the events on stdin in a whole application, one job of stages 0 to 9.
 log_with() {

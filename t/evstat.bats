@@ -109,6 +109,7 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 	sed 's/"spark.task.maxFailures":"[0-9]*"/"spark.task.maxFailures":"9"/' <(zstd -dc "$FAILURES") | states >other
 	ends 3 "statdiff --fail-over wallTime=1 state other >changes" "past the limit"
 	evparse --list "$SIM" >listed
+	states "$(log_of spark35-sql-zstd)" | rollup --by table >>rows
 	evparse --skip-strays "$ROOT/README.md" >>listed
 	ends 1 "accumnorm missing >lost" missing
 	{ began 1 0 && task 2 5 && event StageExecutorMetrics '"Executor ID":"h","Stage ID":0,"Executor Metrics":{"JVMHeapMemory":1}'; } >events_2_app

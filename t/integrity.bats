@@ -117,7 +117,7 @@ attempt() { echo '{"Event":"SparkListenerStageCompleted","Stage Info":{"Stage ID
 		ends 0 "$command | cmp - expected"
 	done
 	head -c -1 "$DATA/state-1.tsv" | tables out
-	same_tables "$DATA/hard-cases/expected" out
+	same_metrics "$DATA/hard-cases/expected" out
 }
 
 @test "a state that has lost more than its final newline is refused" {

@@ -5,8 +5,6 @@ load common
 RELEASED=(spark35-rapids-sim spark35-failures)
 STEPS=(evparse accumnorm stagestat "rollup --by all --quantiles 25")
 
-# As same_tables, for the tables that format 1 was released with.
-same_metrics() { rm -rf released && mkdir released && cp "$1"/*_level_* released && same_tables released "$2"; }
 unpack() { for tool in evparse accumnorm stagestat rollup; do zstd -qdc "$DATA/format-1/$1/$tool.zst" >"old-$tool"; done; }
 
 @test "every field that format 1 filled keeps its place and its value" {

@@ -15,10 +15,12 @@ static const struct cli cli = {
 		"  --explain                          print the pipeline instead of running it\n"
 		"  -o, --outdir DIR; -j, --jobs N     where reports go, and how many logs to read at once\n"
 		"  --app, --where, --define           as for evparse\n"
-		"  --catalog                          as for accumnorm\n"
+		"  --catalog                          as for accumnorm, rollup and statdiff\n"
 		"  --per, --tasks                     as for stagestat\n"
-		"  --html, --records, --width         as for statview\n"
-		"  --fail-over, --by, --allow-partial as for statdiff\n"
+		"  --html, --records, --folded,\n"
+		"  --width                            as for statview\n"
+		"  --fail-over, --by, --pair,\n"
+		"  --allow-partial                    as for statdiff\n"
 		"  --help, --version\n",
 	.letters = "o:j:",
 	.options = (const struct option[]){{"explain", no_argument, NULL, 'e'},
@@ -32,6 +34,8 @@ static const struct cli cli = {
 					   {"tasks", required_argument, NULL, 't'},
 					   {"html", no_argument, NULL, 'H'},
 					   {"records", no_argument, NULL, 'R'},
+					   {"folded", no_argument, NULL, 'F'},
+					   {"pair", required_argument, NULL, 'M'},
 					   {"width", required_argument, NULL, 'w'},
 					   {"fail-over", required_argument, NULL, 'f'},
 					   {"by", required_argument, NULL, 'b'},
@@ -46,11 +50,11 @@ static const char *const tools[] = {"evparse", "accumnorm", "stagestat", "rollup
 static void
 forward(struct recipe *r, int code)
 {
-	struct words *to = strchr("AWD", code)   ? &r->evparse
-			   : code == 'c'         ? &r->accumnorm
-			   : strchr("pt", code)  ? &r->stagestat
-			   : strchr("HRw", code) ? &r->statview
-						 : &r->statdiff;
+	struct words *to = strchr("AWD", code)    ? &r->evparse
+			   : code == 'c'          ? &r->accumnorm
+			   : strchr("pt", code)   ? &r->stagestat
+			   : strchr("HRFw", code) ? &r->statview
+						  : &r->statdiff;
 	const struct option *option = cli.options;
 
 	while (option->val != code)

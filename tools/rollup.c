@@ -1,6 +1,7 @@
 /* rollup - saved states in; a row of finished statistics for each group and metric out. */
 #include "base/cli.h"
 #include "base/io.h"
+#include "catalog/catalog.h"
 #include "model/load.h"
 #include "rollup/answer.h"
 #include <unistd.h>
@@ -9,16 +10,18 @@ static const struct cli cli = {
 	.tool = "rollup",
 	.example = "evparse LOG | accumnorm | stagestat | rollup",
 	.help = "usage: rollup [--by LEVEL,...] [--quantiles P,...] [--keep-zero] [--metric GLOB]...\n"
-		"              [--family NAME,...] [--sort COLUMN] [--reverse] [--top N] [FILE...]\n"
+		"              [--family NAME,...] [--sort COLUMN] [--reverse] [--top N]\n"
+		"              [--catalog FILE]... [FILE...]\n"
 		"Merge stagestat's states into a row of statistics for each group and metric.\n\n"
 		"  --by LEVEL,...     stage (the default), job, sql, app, accumulator, operator,\n"
-		"                     executor, host, fleet; or all, for csvfmt --outdir and statview\n"
+		"                     executor, host, fleet, table; or all, for csvfmt --outdir and statview\n"
 		"  --quantiles P,...  percentiles to give beside p50, p95 and p99, such as 25,99.9\n"
 		"  --keep-zero        keep GPU metrics that are zero throughout a stage\n"
 		"  --metric GLOB      only the metrics whose names match\n"
 		"  --family NAME,...  only gpu, perfio, spark or user metrics\n"
 		"  --sort COLUMN      largest first, or text in order; --reverse turns it round\n"
 		"  --top N            only the first N rows; by sum, unless --sort is given\n"
+		"  --catalog FILE     more declared timers and operators\n"
 		"  --help, --version\n\n"
 		"Example: rollup --by sql --metric 'gpu*' state.tsv | csvfmt --pretty\n",
 	.options = (const struct option[]){{"by", required_argument, NULL, 'b'},
@@ -29,6 +32,7 @@ static const struct cli cli = {
 					   {"sort", required_argument, NULL, 's'},
 					   {"reverse", no_argument, NULL, 'r'},
 					   {"top", required_argument, NULL, 't'},
+					   {"catalog", required_argument, NULL, 'c'},
 					   CLI_COMMON_OPTIONS},
 };
 
@@ -98,9 +102,9 @@ sort_field(const struct request *r, const char *column)
 }
 
 static struct request
-parse_options(struct arena *a, int argc, char **argv)
+parse_options(struct arena *a, struct catalog *catalog, int argc, char **argv)
 {
-	struct request r = {0};
+	struct request r = {.operators = &catalog->operators};
 	const char *column = NULL;
 
 	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
@@ -109,6 +113,13 @@ parse_options(struct arena *a, int argc, char **argv)
 		switch (code) {
 		case 'b':
 			r.levels |= levels(value);
+			break;
+		case 'c':
+			/* The file's metrics are not used here, but are checked as accumnorm checks
+			 * them. */
+			if (!catalog->entries.n)
+				catalog_add_builtin(catalog);
+			catalog_add_file(catalog, optarg);
 			break;
 		case 'z':
 			r.keep_zero = true;
@@ -136,6 +147,10 @@ parse_options(struct arena *a, int argc, char **argv)
 	}
 	if (!r.levels)
 		r.levels = 1U << LEVEL_STAGE;
+	if (r.levels == 1U << LEVEL_TABLE &&
+	    (column || r.top || r.reverse || r.families || r.metric_patterns.n))
+		cli_refuse(
+			"--by table gives a record for each table, the costliest first, and no rows to choose among");
 	if (column || r.top || r.reverse)
 		r.sort_field = sort_field(&r, column ? column : "sum");
 	return r;
@@ -145,13 +160,15 @@ int
 main(int argc, char **argv)
 {
 	struct arena arena = {0};
+	struct catalog catalog = {0};
 	struct out out = {0};
 	struct model model;
 	struct reader in;
 
 	cli_start(&cli);
+	catalog_add_builtin_operators(&catalog);
 
-	struct request request = parse_options(&arena, argc, argv);
+	struct request request = parse_options(&arena, &catalog, argc, argv);
 	widen_pipe(STDOUT_FILENO);
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
 	if (model_load(&model, &in))
@@ -162,6 +179,7 @@ main(int argc, char **argv)
 	/* The next tool need not wait while the model is freed. */
 	int status = cli_finish();
 	model_free(&model);
+	catalog_free(&catalog);
 	arena_free(&arena);
 	return status;
 }

@@ -13,18 +13,20 @@ static const struct cli cli = {
 	.tool = "statdiff",
 	.example = "evparse LOG | accumnorm | stagestat > state.tsv; statdiff before.tsv after.tsv",
 	.help = "usage: statdiff [--fail-over METRIC[:sum|max|p95]=LIMIT]... [--by app|sql]\n"
-		"                [--allow-partial] [--catalog FILE]... BEFORE AFTER\n"
+		"                [--allow-partial] [--pair ID=ID]... [--catalog FILE]... BEFORE AFTER\n"
 		"Compare two of stagestat's saved states, query by query and stage by stage.\n\n"
 		"  --fail-over RULE  exit 3 past this limit, or if a query newly fails or is missing.\n"
 		"                    LIMIT is a growth (10%, +30s) or an amount not to exceed (2GiB)\n"
 		"  --by app|sql      hold the application (the default) or each query to the limits\n"
 		"  --allow-partial   judge logs that are partial, or filtered differently\n"
-		"  --catalog FILE    more declared metrics, for the rules to name\n"
+		"  --pair ID=ID      compare this query of the first run with that of the second\n"
+		"  --catalog FILE    more declared metrics, timers and operators\n"
 		"  --help, --version\n\n"
 		"Example: statdiff --fail-over wallTime=10% before.tsv after.tsv | statview\n",
 	.options = (const struct option[]){{"fail-over", required_argument, NULL, 'f'},
 					   {"by", required_argument, NULL, 'b'},
 					   {"allow-partial", no_argument, NULL, 'p'},
+					   {"pair", required_argument, NULL, 'm'},
 					   {"catalog", required_argument, NULL, 'c'},
 					   CLI_COMMON_OPTIONS},
 };
@@ -44,6 +46,17 @@ load(struct model *m, char *path)
 		fault("%s holds %zu applications, and a comparison takes one on each side", path,
 		      m->apps.n);
 	return loaded && m->apps.n == 1 ? m->apps.at[0] : NULL;
+}
+
+static void
+add_pair(struct comparison *c, const char *option)
+{
+	struct str after = str_of(option), before = str_take(&after, '=');
+	struct hand_pair pair;
+
+	if (!parse_int(before, &pair.ids[BEFORE]) || !parse_int(after, &pair.ids[AFTER]))
+		cli_refuse("--pair takes the ids of two queries, such as 3=5, not '%s'", option);
+	PUSH(&c->arena, c->by_hand, pair);
 }
 
 static int
@@ -71,7 +84,7 @@ int
 main(int argc, char **argv)
 {
 	struct catalog catalog = {0};
-	struct comparison comparison = {0};
+	struct comparison comparison = {.operators = &catalog.operators};
 	struct gate gate = {0};
 	struct model models[SIDES];
 	bool allow_partial = false;
@@ -79,12 +92,15 @@ main(int argc, char **argv)
 
 	cli_start(&cli);
 	catalog_add_builtin(&catalog);
+	catalog_add_builtin_operators(&catalog);
 	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
 		if (code == 'f')
 			gate_add_rule(&gate, optarg);
 		else if (code == 'b')
 			gate.by_query = cli_choice("--by", str_of(optarg),
 						   (const char *const[]){"app", "sql", NULL});
+		else if (code == 'm')
+			add_pair(&comparison, optarg);
 		else if (code == 'c')
 			catalog_add_file(&catalog, optarg);
 		else

@@ -6,15 +6,17 @@
 static const struct cli cli = {
 	.tool = "statview",
 	.example = "evparse LOG | accumnorm | stagestat | rollup --by all | statview",
-	.help = "usage: statview [--html | --records] [--width COLUMNS] [FILE...]\n"
+	.help = "usage: statview [--html | --records | --folded] [--width COLUMNS] [FILE...]\n"
 		"Show where an application's time went, or what statdiff found, in human units.\n\n"
 		"  --html           one self-contained web page, with every query, stage and operator\n"
 		"  --records        the findings as records, for scripts\n"
+		"  --folded         the task time as stacks, for FlameGraph or speedscope\n"
 		"  --width COLUMNS  fit this width, not the terminal's\n"
 		"  --help, --version\n\n"
 		"Example: rollup --by all state.tsv | statview --html > report.html\n",
 	.options = (const struct option[]){{"html", no_argument, NULL, 'H'},
 					   {"records", no_argument, NULL, 'r'},
+					   {"folded", no_argument, NULL, 'f'},
 					   {"width", required_argument, NULL, 'w'},
 					   CLI_COMMON_OPTIONS},
 };
@@ -43,10 +45,6 @@ static void
 list(const struct subjects *subjects, struct out *o)
 {
 	EACH (s, subjects->all)
-		if ((*s)->is_diff)
-			cli_refuse(
-				"--records is for the rows of rollup; statdiff's output is records already");
-	EACH (s, subjects->all)
 		bracket_open(o, (*s)->app, "finding");
 	EACH (s, subjects->all) {
 		o->written = (struct census){0};
@@ -69,14 +67,21 @@ main(int argc, char **argv)
 		if (code == 'w')
 			terminal.width = (size_t)cli_number("--width", optarg, 20, 10000);
 		else if (form && form != code)
-			cli_refuse("choose one of --html and --records");
+			cli_refuse("choose one of --html, --records and --folded");
 		else
 			form = code;
 	}
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
 	if (subjects_read(&subjects, &in, form == 'H')) {
+		EACH (s, subjects.all)
+			if ((*s)->is_diff && (form == 'r' || form == 'f'))
+				cli_refuse(
+					"--records and --folded are for the rows of rollup, not for a comparison");
 		if (form == 'r')
 			list(&subjects, &out);
+		else if (form == 'f')
+			EACH (s, subjects.all)
+				write_stacks(&out.text, *s);
 		else
 			show(&subjects, form == 'H', &terminal, &out.text);
 	}

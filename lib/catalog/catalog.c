@@ -178,7 +178,10 @@ catalog_add(struct catalog *c, const char *name, struct str yaml)
 			"this catalog is in format '%.*s', and this release reads format %d; upgrade evstat",
 			BRIEF(version->text), CATALOG_FORMAT);
 	document_keys(&l.document, root, "a catalog",
-		      (const char *const[]){"metrics", "version", NULL});
+		      (const char *const[]){"metrics", "timers", "operators", "version", NULL});
+	operators_add(&c->operators, &l.document, root);
+	if (!metrics && (yaml_member(root, "timers") || yaml_member(root, "operators")))
+		return l.document.error;
 	if (!metrics || metrics->shape != SHAPE_LIST) {
 		document_error(&l.document, metrics ? metrics->line : root->line,
 			       "'metrics:' must hold a list; start each entry with '- name:'");
@@ -203,6 +206,12 @@ void
 catalog_add_builtin(struct catalog *c)
 {
 	add_or_die(c, "catalog/metrics.yaml", embedded_metrics_yaml);
+}
+
+void
+catalog_add_builtin_operators(struct catalog *c)
+{
+	add_or_die(c, "catalog/operators.yaml", embedded_operators_yaml);
 }
 
 const struct catalog *

@@ -3,6 +3,7 @@
 #define CATALOG_CATALOG_H
 #include "base/map.h"
 #include "catalog/metric.h"
+#include "catalog/operators.h"
 
 struct entry {
 	struct metric metric;
@@ -17,12 +18,14 @@ struct catalog {
 	VEC(struct entry *) entries;
 	struct map by_name;      /* accumulables and defined metrics, by name and former name */
 	struct map task_metrics; /* Spark's own, which may share a name with an accumulable */
+	struct operator_catalog operators;
 };
 
 /* Adds a file's entries, which override earlier files'. Returns the first error, or "". */
 struct str catalog_add(struct catalog *c, const char *name, struct str yaml);
-/* These two end the program, with EXIT_USAGE, on a bad catalog. */
+/* These end the program, with EXIT_USAGE, on a bad catalog. */
 void catalog_add_builtin(struct catalog *c);
+void catalog_add_builtin_operators(struct catalog *c);
 void catalog_add_file(struct catalog *c, const char *path);
 void catalog_free(struct catalog *c);
 

@@ -30,6 +30,7 @@ log_finish(struct spark_log *log)
 	buf_free(&log->held.text);
 	buf_free(&log->last_end);
 	buf_free(&log->scratch);
+	buf_free(&log->scopes);
 	starts_free(&log->starts);
 	buf_free(&log->head.text);
 	for (size_t i = 0; i < COUNT(log->spelled); i++)

@@ -55,7 +55,7 @@ struct spark_log {
 	struct out head; /* see log_head() */
 	struct plans plans;
 	struct accumulables accumulables;
-	struct buf scratch;
+	struct buf scratch, scopes;
 };
 
 void log_init(struct spark_log *log);

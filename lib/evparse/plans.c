@@ -1,5 +1,6 @@
 #include "evparse/plans.h"
 #include "evparse/fields.h"
+#include "evparse/naming.h"
 
 /* A revision orders a query's plans across parts that were parsed apart. */
 #define REVISIONS_IN_PART 1000000
@@ -7,7 +8,7 @@
 
 struct shown_node {
 	int64_t parent;
-	const struct str *name;
+	const struct str *name, *table;
 };
 
 struct declared {
@@ -53,11 +54,11 @@ read_metric_list(struct plans *p, struct json *j, struct plan_node *node)
 static struct plan_node *
 read_node(struct plans *p, struct json *j, int depth)
 {
-	enum { NAME, DESCRIPTION, CHILDREN, METRICS };
-	JSON_KEYS(keys, "nodeName", "simpleString", "children", "metrics");
+	enum { NAME, DESCRIPTION, CHILDREN, METRICS, METADATA };
+	JSON_KEYS(keys, "nodeName", "simpleString", "children", "metrics", "metadata");
 	struct plan_node *node = NEW(&p->event, struct plan_node);
 	struct json_walk w = json_object(&keys);
-	struct token description = {0};
+	struct token description = {0}, metadata = {0};
 
 	if (depth > JSON_MOST_DEPTH / 2)
 		json_fail(j, "nested deeper than the limit of 10000 levels");
@@ -66,6 +67,8 @@ read_node(struct plans *p, struct json *j, int depth)
 			node->name = json_value(j);
 		} else if (key == DESCRIPTION) {
 			description = json_value(j);
+		} else if (key == METADATA) {
+			metadata = json_value(j);
 		} else if (key == METRICS) {
 			read_metric_list(p, j, node);
 		} else if (key == CHILDREN) {
@@ -78,6 +81,10 @@ read_node(struct plans *p, struct json *j, int depth)
 			json_value(j);
 		}
 	}
+	if (!j->error)
+		node->table = table_of_node(node->name, description,
+					    metadata.text.n > 2 ? member_of(metadata, "Location")
+								: (struct token){0});
 	node->identity = hash_str(description.text, hash_str(node->name.text, 0));
 	EACH (child, node->children)
 		node->identity =
@@ -170,7 +177,11 @@ number(struct numbering *n, const struct plan_node *node, int64_t parent)
 						   str_is(*name, "ShuffleQueryStage"));
 	if (!n->hidden && !(node->children.n && str_index(*name, wrappers) >= 0)) {
 		id = (int64_t)n->query->nodes.n;
-		PUSH(&n->query->arena, n->query->nodes, ((struct shown_node){parent, name}));
+		PUSH(&n->query->arena, n->query->nodes,
+		     ((struct shown_node){parent, name,
+					  node->table.text.n
+						  ? intern(n->plans, node->table, put_free_text)
+						  : NULL}));
 		if (is_subquery || str_has(*name, "Exchange"))
 			*map_at_id(&n->plans->event, &n->exchanges, (int64_t)node->identity) = n;
 	}
@@ -234,6 +245,7 @@ write_query(struct query_plan *q, struct out *o, struct str app, int64_t part)
 		out_int(o, node - q->nodes.at);
 		out_int(o, node->parent);
 		out_text(o, *node->name);
+		out_text(o, node->table ? *node->table : S(""));
 		out_end(o);
 	}
 	EACH (it, q->metrics) {

@@ -17,7 +17,7 @@ struct plan_metric {
 
 /* One event's tree. It borrows the line. */
 struct plan_node {
-	struct token name;
+	struct token name, table;
 	uint64_t identity; /* a hash of what Spark compares: name, description and children */
 	VEC(struct plan_metric) metrics;
 	VEC(struct plan_node *) children;

@@ -1,4 +1,5 @@
 /* scheduling.c - the events of stages and jobs. */
+#include "evparse/naming.h"
 #include "evparse/readers.h"
 #include <inttypes.h>
 
@@ -11,7 +12,8 @@ enum {
 	STAGE_KEY_END,
 	STAGE_KEY_REASON,
 	STAGE_KEY_PROFILE,
-	STAGE_KEY_ACCUMULABLES
+	STAGE_KEY_ACCUMULABLES,
+	STAGE_KEY_RDDS
 };
 
 static void
@@ -20,11 +22,12 @@ read_stage_info(struct spark_log *log, struct token *t, bool completed)
 	JSON_KEYS(event_keys, "Stage Info");
 	JSON_KEYS(keys, "Stage ID", "Stage Attempt ID", "Stage Name", "Number of Tasks",
 		  "Submission Time", "Completion Time", "Failure Reason", "Resource Profile Id",
-		  "Accumulables");
+		  "Accumulables", "RDD Info");
 	struct json *j = &log->json;
 	struct json_walk event = json_object(&event_keys);
 
 	accumulables_clear(&log->accumulables);
+	log->scopes.n = 0;
 	for (int key; (key = json_member(j, &event)) != JSON_END;) {
 		if (key == JSON_OTHER) {
 			json_value(j);
@@ -34,7 +37,9 @@ read_stage_info(struct spark_log *log, struct token *t, bool completed)
 		     (key = json_member(j, &w)) != JSON_END;) {
 			if (key == STAGE_KEY_ACCUMULABLES && completed)
 				accumulables_read(&log->accumulables, j, &log->plans, true);
-			else if (key == JSON_OTHER || key == STAGE_KEY_ACCUMULABLES)
+			else if (key == STAGE_KEY_RDDS && !completed)
+				read_scopes(j, &log->scopes);
+			else if (key == JSON_OTHER || key >= STAGE_KEY_ACCUMULABLES)
 				json_value(j);
 			else
 				t[key] = json_value(j);
@@ -79,6 +84,7 @@ read_stage(struct spark_log *log, bool completed)
 	out_free_text(o, t[STAGE_KEY_NAME]);
 	out_reason(o, t[STAGE_KEY_REASON]);
 	out_int(o, profile);
+	out_text(o, buf_str(&log->scopes));
 	out_end(o);
 }
 

@@ -208,7 +208,7 @@ make_report(struct batch *b, size_t number)
 
 	if (s->better)
 		return EXIT_DONE;
-	PIPE_TO(b->arena, &rollup, no_words, "rollup", "--by", "all", s->path);
+	PIPE_TO(b->arena, &rollup, b->recipe->accumnorm, "rollup", "--by", "all", s->path);
 	PIPE_TO(b->arena, &view, no_words, "statview", "--html", rows[0]);
 	PIPE_TO(b->arena, &tables, no_words, "csvfmt", "--outdir", b->recipe->dir, rows[0]);
 	if (pipeline_run(&rollup) || pipeline_run(&view) || pipeline_run(&tables) ||
@@ -311,7 +311,7 @@ explain_share(struct batch *b, const struct share *s)
 	PIPE_TO(b->arena, &make, no_words, "mkdir", "-p", folder);
 	PIPE_TO(b->arena, &tables, no_words, "rollup", "--by", "all", state->output);
 	PIPE_TO(b->arena, &tables, no_words, "csvfmt", "--outdir", dir);
-	PIPE_TO(b->arena, &page, no_words, "rollup", "--by", "all", state->output);
+	PIPE_TO(b->arena, &page, b->recipe->accumnorm, "rollup", "--by", "all", state->output);
 	PIPE_TO(b->arena, &page, no_words, "statview", "--html");
 	pipeline_explain(&make);
 	pipeline_explain(state);

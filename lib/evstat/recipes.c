@@ -99,7 +99,7 @@ run_summary(struct recipe *r, struct words paths)
 {
 	struct pipeline *p = states_of(r, paths, false);
 
-	PIPE_TO(&r->arena, p, (struct words){0}, "rollup", "--by", "all");
+	PIPE_TO(&r->arena, p, r->accumnorm, "rollup", "--by", "all");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
 }

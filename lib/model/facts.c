@@ -95,6 +95,7 @@ add_stage(struct loader *l, const struct record *rec)
 	a->declared_tasks = MAX(a->declared_tasks, rec_int(rec, STAGE_declaredTasks));
 	stage->profile = MAX(stage->profile, rec_int(rec, STAGE_profileId));
 	keep_text(l, &stage->name, rec_text(rec, STAGE_name));
+	keep_text(l, &stage->scopes, rec_text(rec, STAGE_scopes));
 	keep_text(l, &a->reason, rec_text(rec, STAGE_reason));
 }
 
@@ -198,8 +199,13 @@ static void
 add_node(struct loader *l, const struct record *rec)
 {
 	struct group *query = group_of(l, LEVEL_SQL, rec, NODE_sqlId);
+	struct node node = {rec_int(rec, NODE_nodeId), rec_int(rec, NODE_revision),
+			    rec_int(rec, NODE_parentId),
+			    state_intern(&l->saved, rec_text(rec, NODE_nodeName)),
+			    state_intern(&l->saved, rec_text(rec, NODE_table))};
 
-	query->last_revision = MAX(query->last_revision, rec_int(rec, NODE_revision));
+	query->last_revision = MAX(query->last_revision, node.revision);
+	PUSH(l->arena, query->nodes, node);
 }
 
 static void

@@ -168,6 +168,31 @@ failed_job_of(const struct group *query)
 	return first;
 }
 
+static int
+by_revision_and_id(const void *left, const void *right)
+{
+	const struct node *a = left, *b = right;
+
+	return a->revision != b->revision ? ORDER(b->revision, a->revision) : ORDER(a->id, b->id);
+}
+
+/* Keeps the last plan, as far as none of its nodes is missing. */
+static void
+keep_last_plan(struct group *query)
+{
+	size_t kept = 0;
+
+	SORT(query->nodes, by_revision_and_id);
+	EACH (node, query->nodes) {
+		if (node->revision != query->last_revision || node->id != (int64_t)kept)
+			continue;
+		if (node->parent < 0 || node->parent >= node->id)
+			node->parent = NONE;
+		query->nodes.at[kept++] = *node;
+	}
+	query->nodes.n = kept;
+}
+
 static void
 finish_query(struct model *m, struct group *query)
 {
@@ -182,6 +207,7 @@ finish_query(struct model *m, struct group *query)
 	} else if (query->status == STATUS_ENDED) {
 		query->status = STATUS_SUCCEEDED;
 	}
+	keep_last_plan(query);
 	SORT(query->declarations, by_accumulator);
 	for (size_t i = 0; i < query->declarations.n; i++) {
 		struct declaration *d = &query->declarations.at[kept];

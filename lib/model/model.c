@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const char *const level_names[] = {"stage",    "job",      "sql",  "app",   "accumulator",
-				   "operator", "executor", "host", "fleet", NULL};
+const char *const level_names[] = {"stage",    "job",  "sql",   "app",   "accumulator", "operator",
+				   "executor", "host", "fleet", "table", NULL};
 const char *const status_names[] = {"unknown", "running", "ended", "succeeded", "failed", NULL};
 
 const struct time_shares no_time_shares = {NONE, NONE, NONE, NONE, NONE, NONE};

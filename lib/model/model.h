@@ -13,6 +13,7 @@ enum level {
 	LEVEL_EXECUTOR,
 	LEVEL_HOST,
 	LEVEL_FLEET,
+	LEVEL_TABLE,
 	LEVEL_COUNT
 };
 extern const char *const level_names[];
@@ -48,6 +49,12 @@ struct stage_attempt {
 struct declaration {
 	int64_t id, revision, node;
 	const struct str *node_name, *name, *type;
+};
+
+/* A node of a query's plan. Once that is linked, its id is its place in the list. */
+struct node {
+	int64_t id, revision, parent;
+	const struct str *name, *table;
 };
 
 struct driver_update {
@@ -89,6 +96,7 @@ struct group {
 			VEC(struct tally) tallies;
 			bool in_job;
 			int64_t profile;
+			struct str scopes;
 			int128 photon_write_ms;
 			int64_t photon_peak;
 		};
@@ -97,6 +105,7 @@ struct group {
 			int64_t query_id;
 		};
 		struct { /* a query */
+			VEC(struct node) nodes;
 			VEC(struct declaration) declarations;
 			VEC(struct driver_update) driver_updates;
 			int64_t last_revision, root_id;

@@ -35,7 +35,7 @@ enum { RECORD_FORMAT = 2 };
 	X(K, gpus, I) X(K, profileId, I)
 #define STAGE_COLUMNS(X, K) \
 	X(K, stageId, R) X(K, attempt, R) X(K, status, T) X(K, startTime, I) X(K, endTime, I) \
-	X(K, declaredTasks, I) X(K, name, T) X(K, reason, T) X(K, profileId, I)
+	X(K, declaredTasks, I) X(K, name, T) X(K, reason, T) X(K, profileId, I) X(K, scopes, T)
 #define JOB_COLUMNS(X, K) \
 	X(K, jobId, R) X(K, status, T) X(K, time, I) X(K, sqlId, I) X(K, stageIds, T) \
 	X(K, description, T) X(K, reason, T)
@@ -43,7 +43,8 @@ enum { RECORD_FORMAT = 2 };
 	X(K, sqlId, R) X(K, status, T) X(K, time, I) X(K, rootId, I) X(K, description, T) \
 	X(K, reason, T)
 #define NODE_COLUMNS(X, K) \
-	X(K, sqlId, R) X(K, revision, R) X(K, nodeId, R) X(K, parentId, I) X(K, nodeName, T)
+	X(K, sqlId, R) X(K, revision, R) X(K, nodeId, R) X(K, parentId, I) X(K, nodeName, T) \
+	X(K, table, T)
 #define DECLARE_COLUMNS(X, K) \
 	X(K, sqlId, R) X(K, revision, R) X(K, nodeId, I) X(K, nodeName, T) X(K, accumulatorId, R) \
 	X(K, metricName, T) X(K, metricType, T)
@@ -132,7 +133,7 @@ enum { RECORD_FORMAT = 2 };
 	X(K, comparedTime, N) X(K, peerTime, N) X(K, wallShare, I) X(K, idleCoreTime, N) \
 	X(K, waitingTime, I) X(K, unstaffedTime, I) X(K, driverTime, I) X(K, firstLaunch, I) \
 	X(K, declaredTasks, I) X(K, unfinishedTasks, I) X(K, resubmittedTasks, I) X(K, rootId, I) \
-	X(K, listedStageIds, T)
+	X(K, listedStageIds, T) X(K, label, T)
 #define ROW_COLUMNS(X, K) \
 	X(K, level, T) X(K, id, T) X(K, numTasks, I) X(K, metricName, T) X(K, unit, T) X(K, sum, N) \
 	X(K, max, N) X(K, avg, N) X(K, sampleCount, R) X(K, min, N) X(K, stddev, N) X(K, cv, N) \
@@ -152,6 +153,14 @@ enum { RECORD_FORMAT = 2 };
 #define RESOURCES_COLUMNS(X, K) \
 	PROFILE_COLUMNS(X, K) X(K, executors, R) X(K, executorCores, I) X(K, maxMemory, I) \
 	X(K, maxOnHeap, I) X(K, maxOffHeap, I)
+#define OPERATOR_COLUMNS(X, K) \
+	X(K, sqlId, I) X(K, stageId, I) X(K, nodeId, I) X(K, nodeName, T) X(K, type, T) X(K, role, T) \
+	X(K, table, T) X(K, ownTime, I) X(K, waitTime, I) X(K, timer, T) X(K, accumulatorId, I) \
+	X(K, fused, T) X(K, scaled, I) X(K, unknownTimers, T) X(K, rows, I) X(K, rowsIn, I) \
+	X(K, bytes, I) X(K, files, I) X(K, driverTime, I)
+#define TABLE_COLUMNS(X, K) \
+	X(K, table, T) X(K, access, T) X(K, operators, R) X(K, rows, N) X(K, bytes, N) X(K, files, N) \
+	X(K, ownTime, N) X(K, sqlIds, T)
 #define FINDING_COLUMNS(X, K) \
 	X(K, rule, T) X(K, level, T) X(K, id, T) X(K, costTime, N) X(K, text, T) X(K, advice, T) \
 	X(K, costOf, T) X(K, taskTime, N)
@@ -164,7 +173,7 @@ enum { RECORD_FORMAT = 2 };
 	X(K, afterCount, I)
 #define PAIR_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, beforeStatus, T) \
-	X(K, afterStatus, T)
+	X(K, afterStatus, T) X(K, pairedBy, T) X(K, label, T)
 #define CONFIG_COLUMNS(X, K) X(K, name, T) X(K, before, T) X(K, after, T) X(K, sqlId, I)
 #define BREACH_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, rule, T) \
@@ -219,6 +228,8 @@ enum { RECORD_FORMAT = 2 };
 	X(CAUSE, "cause", CAUSE_COLUMNS, ROLLUP, 2, 16) \
 	X(JOBSTAGE, "jobstage", JOBSTAGE_COLUMNS, ROLLUP, 2, 8) \
 	X(RESOURCES, "resources", RESOURCES_COLUMNS, ROLLUP, 2, 15) \
+	X(OPERATOR, "operator", OPERATOR_COLUMNS, ROLLUP, 2, 21) \
+	X(TABLE, "table", TABLE_COLUMNS, ROLLUP, 2, 10) \
 	X(FINDING, "finding", FINDING_COLUMNS, STATVIEW, 2, 10)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,

@@ -1,4 +1,5 @@
 #include "rollup/answer.h"
+#include "model/labels.h"
 #include "model/series.h"
 #include "record/brackets.h"
 #include "record/summary.h"
@@ -6,6 +7,7 @@
 #include "rollup/facts.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
+#include "rollup/steps.h"
 #include "rollup/summary.h"
 #include <fnmatch.h>
 
@@ -53,6 +55,16 @@ add_row(struct answer *a, const struct row_place *place, const struct figure *f)
 		write_row(a->request->sort_field ? &a->held : a->out, a->request, place, f);
 }
 
+static struct str
+label_of(struct answer *a, const struct group *g)
+{
+	if (g->level != LEVEL_STAGE)
+		return S("");
+
+	struct work w = work_of(&a->scratch, a->request->operators, g);
+	return stage_label(&a->scratch, a->request->operators, g, &w);
+}
+
 static void
 add_group(struct answer *a, const struct group *g, struct figures figures)
 {
@@ -66,7 +78,7 @@ add_group(struct answer *a, const struct group *g, struct figures figures)
 				  .accumulator = NONE};
 
 	if (!a->selects)
-		write_group(a->out, place.app, g, figures);
+		write_group(a->out, place.app, g, figures, label_of(a, g));
 	EACH (f, figures)
 		add_row(a, &place, f);
 }
@@ -167,6 +179,10 @@ add_app(struct answer *a, struct app *app)
 	if (wants(a, LEVEL_OPERATOR))
 		EACH (query, app->queries.all)
 			add_operators(a, *query);
+	if (wants(a, LEVEL_OPERATOR) && !a->selects)
+		write_steps(a->out, a->request->operators, app);
+	if (wants(a, LEVEL_TABLE))
+		write_tables(a->out, a->request->operators, app);
 	if (wants(a, LEVEL_EXECUTOR) || wants(a, LEVEL_HOST))
 		share_series(a->model, app);
 	add_groups(a, LEVEL_EXECUTOR, &app->executors);

@@ -1,6 +1,7 @@
 /* request.h - what rollup's options ask for. */
 #ifndef ROLLUP_REQUEST_H
 #define ROLLUP_REQUEST_H
+#include "catalog/operators.h"
 #include "model/model.h"
 
 enum { MOST_QUANTILES = 64 };
@@ -8,9 +9,10 @@ enum { MOST_QUANTILES = 64 };
 /* What `--by all` stands for. */
 #define ALL_LEVELS ((1U << LEVEL_EXECUTOR) - 1)
 
-/* All zeroes, and some levels, asks for every row in its natural order. */
+/* All zeroes but the first two asks for every row in its natural order. */
 struct request {
 	unsigned levels; /* a bit for each */
+	const struct operator_catalog *operators;
 	bool keep_zero;
 	VEC(const char *) metric_patterns;
 	unsigned families;                 /* a bit for each; none means all */

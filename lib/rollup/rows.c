@@ -153,7 +153,8 @@ declared_tasks(const struct group *stage)
 }
 
 void
-write_group(struct out *o, struct str app, const struct group *g, struct figures figures)
+write_group(struct out *o, struct str app, const struct group *g, struct figures figures,
+	    struct str label)
 {
 	const struct figure *duration = task_figure(figures, "duration"),
 			    *cpu = task_figure(figures, "executorCPUTime");
@@ -195,5 +196,6 @@ write_group(struct out *o, struct str app, const struct group *g, struct figures
 	out_int(o, g->app && g->app->format > 1 && g->level <= LEVEL_APP ? g->resubmitted : NONE);
 	out_int(o, g->level == LEVEL_SQL ? g->root_id : NONE);
 	out_text(o, g->level == LEVEL_JOB ? g->stage_ids : S(""));
+	out_text(o, label);
 	out_end(o);
 }

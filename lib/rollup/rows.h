@@ -13,7 +13,8 @@ struct row_place {
 
 void write_row(struct out *o, const struct request *r, const struct row_place *place,
 	       const struct figure *f);
-void write_group(struct out *o, struct str app, const struct group *g, struct figures figures);
+void write_group(struct out *o, struct str app, const struct group *g, struct figures figures,
+		 struct str label);
 /* A group's task attempts, or NONE where a filter has removed the task records. */
 int64_t known_tasks(const struct group *g);
 

@@ -1,5 +1,7 @@
 #include "statdiff/changes.h"
 #include "catalog/settings.h"
+#include "model/labels.h"
+#include "statdiff/operators.h"
 
 /* One metric on both sides. A figure is NULL where its run never reported it. */
 struct change {
@@ -54,6 +56,55 @@ write_wall_time(struct out *o, const struct comparison *c, const struct pair *p)
 	}
 	out_blank(o, CHANGE_FIELDS - CHANGE_shift);
 	out_end(o);
+}
+
+static void
+end_time_change(struct out *o, const char *metric, const char *statistic, const int128 *ms)
+{
+	out_word(o, metric);
+	out_word(o, "ms");
+	out_word(o, statistic);
+	write_values(o, ms, true, true, 0);
+	out_blank(o, CHANGE_FIELDS - CHANGE_shift);
+	out_end(o);
+}
+
+/* The four parts of each run's span, which say where the wall time was gained or lost. */
+static void
+write_accounts(struct out *o, const struct comparison *c)
+{
+	const struct accounts *a = &c->app.groups[BEFORE]->app->accounts,
+			      *b = &c->app.groups[AFTER]->app->accounts;
+	const struct {
+		const char *name;
+		int128 ms[SIDES];
+	} parts[] = {{"startupTime", {a->startup_ms, b->startup_ms}},
+		     {"workingTime", {a->working_ms, b->working_ms}},
+		     {"waitingTime", {a->waiting_ms, b->waiting_ms}},
+		     {"driverTime", {a->driver_ms, b->driver_ms}}};
+
+	for (size_t i = 0; a->whole && b->whole && i < COUNT(parts); i++) {
+		out_begin(o, KIND_CHANGE, id_of(c->app.groups[AFTER]));
+		out_word(o, "span");
+		out_blank(o, CHANGE_metricName - CHANGE_beforeId);
+		end_time_change(o, parts[i].name, "sum", parts[i].ms);
+	}
+}
+
+static void
+write_operators(struct out *o, struct comparison *c)
+{
+	struct operator_changes all = compare_operators(c);
+
+	EACH (change, all) {
+		if (!change->ms[BEFORE] && !change->ms[AFTER])
+			continue;
+		out_begin(o, KIND_CHANGE, id_of(c->app.groups[AFTER]));
+		out_word(o, "operator");
+		out_blank(o, CHANGE_name - CHANGE_beforeId);
+		out_text(o, change->name);
+		end_time_change(o, "ownTime", "sum", change->ms);
+	}
 }
 
 static void
@@ -142,6 +193,21 @@ write_metrics(struct out *o, const struct comparison *c, const struct pair *p)
 }
 
 static void
+out_label(struct out *o, const struct comparison *c, const struct group *g)
+{
+	struct arena arena = {0};
+
+	if (g->level == LEVEL_STAGE && g->queries.n) {
+		struct work w = work_of(&arena, c->operators, g);
+
+		out_text(o, stage_label(&arena, c->operators, g, &w));
+	} else {
+		out_blank(o, 1);
+	}
+	arena_free(&arena);
+}
+
+static void
 write_pair(struct out *o, const struct comparison *c, const struct pair *p)
 {
 	begin_pair_record(o, c, KIND_PAIR, p);
@@ -152,6 +218,8 @@ write_pair(struct out *o, const struct comparison *c, const struct pair *p)
 			    : g->level == LEVEL_APP ? app_status(g->app)
 						    : status_names[g->status]);
 	}
+	out_word(o, p->by);
+	out_label(o, c, p->groups[AFTER] ? p->groups[AFTER] : p->groups[BEFORE]);
 	out_end(o);
 	if (is_paired(p))
 		write_metrics(o, c, p);
@@ -236,4 +304,6 @@ write_changes(struct out *o, struct comparison *c)
 		write_pair(o, c, p);
 	EACH (p, c->stages)
 		write_pair(o, c, p);
+	write_accounts(o, c);
+	write_operators(o, c);
 }

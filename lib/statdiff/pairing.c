@@ -1,5 +1,7 @@
 #include "statdiff/pairing.h"
-#include "base/uuid.h"
+#include "base/diag.h"
+#include "statdiff/keys.h"
+#include <inttypes.h>
 
 struct group_list {
 	const struct group **at;
@@ -11,7 +13,14 @@ struct alike {
 	struct group_list sides[SIDES];
 };
 
-typedef struct str key_maker(struct arena *a, const struct group *g);
+/* How sure a key must be: where one side has more of it, or there are several, order is a guess. */
+enum sureness { IN_ORDER, IF_EVEN, IF_ALONE };
+
+struct rule {
+	const char *name;
+	key_maker *key_of;
+	enum sureness sureness;
+};
 
 struct matcher {
 	struct comparison *c;
@@ -37,31 +46,48 @@ is_taken(const struct matcher *m, const struct group *g)
 }
 
 static void
-take(struct matcher *m, struct pairs *list, const struct group *before, const struct group *after)
+take(struct matcher *m, struct pairs *list, const struct group *before, const struct group *after,
+     const char *by)
 {
-	PUSH(&m->c->arena, *list, ((struct pair){.groups = {before, after}}));
+	PUSH(&m->c->arena, *list, ((struct pair){.groups = {before, after}, .by = by}));
 	*map_at_id(&m->c->arena, &m->taken, (intptr_t)before) = m;
 	*map_at_id(&m->c->arena, &m->taken, (intptr_t)after) = m;
 }
 
-/*
- * Pairs the free groups that share a key, first with first. With `only_if_even`, a key that
- * one side has more of is left alone: there, order would be a guess.
- */
+static bool
+may_agree(struct str a, struct str b)
+{
+	return !a.n || !b.n || str_eq(a, b);
+}
+
+/* A weak key does not pair stages that are known to read other tables, or to do other work. */
+static bool
+may_pair(const struct keying *k, const struct group *before, const struct group *after,
+	 const struct rule *rule)
+{
+	return before->level != LEVEL_STAGE ||
+	       (rule->key_of != role_key && rule->key_of != lasting_name_key) ||
+	       (may_agree(tables_key(k, before), tables_key(k, after)) &&
+		may_agree(types_key(k, before), types_key(k, after)));
+}
+
+/* Pairs the free groups that share a key, first with first. */
 static void
-match(struct matcher *m, struct pairs *list, const struct group_list *sides, key_maker *key_of,
-      bool only_if_even)
+match(struct matcher *m, struct pairs *list, const struct group_list *sides, struct rule rule)
 {
 	struct arena arena = {0};
+	struct keying k = {&arena, m->c->operators};
 	struct map by_key = {0};
 	VEC(struct alike *) all = {0};
 
 	for (enum side side = BEFORE; side < SIDES; side++) {
 		EACH (g, sides[side]) {
-			if (is_taken(m, *g))
+			struct str key = is_taken(m, *g) ? S("") : rule.key_of(&k, *g);
+
+			if (!key.n)
 				continue;
 
-			void **slot = map_at(&arena, &by_key, key_of(&arena, *g));
+			void **slot = map_at(&arena, &by_key, key);
 			if (!*slot) {
 				*slot = NEW(&arena, struct alike);
 				PUSH(&arena, all, *slot);
@@ -73,88 +99,14 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, key
 		const struct group_list *before = &(*it)->sides[BEFORE],
 					*after = &(*it)->sides[AFTER];
 
-		for (size_t i = 0;
-		     i < MIN(before->n, after->n) && (!only_if_even || before->n == after->n); i++)
-			take(m, list, before->at[i], after->at[i]);
+		if ((rule.sureness >= IF_EVEN && before->n != after->n) ||
+		    (rule.sureness == IF_ALONE && before->n > 1))
+			continue;
+		for (size_t i = 0; i < MIN(before->n, after->n); i++)
+			if (may_pair(&k, before->at[i], after->at[i], &rule))
+				take(m, list, before->at[i], after->at[i], rule.name);
 	}
 	arena_free(&arena);
-}
-
-static struct str
-name_key(struct arena *a, const struct group *g)
-{
-	(void)a;
-	return g->name;
-}
-
-/* A streaming batch's description holds a UUID that is new in each run, as Spark Connect's does. */
-static struct str
-lasting_name_key(struct arena *a, const struct group *g)
-{
-	return without_uuids(a, g->name);
-}
-
-/* A stream that restarts from its checkpoint keeps its id, and goes on to later batch numbers. */
-static struct str
-stream_key(struct arena *a, const struct group *g)
-{
-	const char *run = g->name.n ? memmem(g->name.p, g->name.n, "runId = ", 8) : NULL;
-
-	(void)a;
-	return run ? str_span(g->name.p, run) : g->name;
-}
-
-/* The plan nodes that a stage ran, whatever their order; with `numbered`, their ids too. */
-static uint64_t
-operators_hash(struct arena *a, const struct group *stage, bool numbered)
-{
-	struct map seen = {0};
-	uint64_t sum = 0;
-
-	EACH (s, stage->series) {
-		const struct declaration *d = map_get_id(&stage->app->declared, s->id);
-		uint64_t hash = d ? hash_str(*d->node_name, numbered ? (uint64_t)d->node : 0) : 0;
-		void **slot = map_at_id(a, &seen, (int64_t)hash);
-
-		sum += *slot ? 0 : hash;
-		*slot = a;
-	}
-	return sum;
-}
-
-static struct str
-nodes_key(struct arena *a, const struct group *g)
-{
-	uint64_t hash = operators_hash(a, g, true);
-
-	return hash ? arena_printf(a, "%llx", (unsigned long long)hash) : lasting_name_key(a, g);
-}
-
-static struct str
-operators_key(struct arena *a, const struct group *g)
-{
-	struct str name = lasting_name_key(a, g);
-
-	return arena_printf(a, "%llx %.*s", (unsigned long long)operators_hash(a, g, false),
-			    FMT(name));
-}
-
-/* What a stage reads and writes is the same on a CPU and a GPU, where no operator is. */
-static struct str
-role_key(struct arena *a, const struct group *g)
-{
-	static const char *const marks[] = {"input_bytesRead", "sr_totalBytesRead",
-					    "sw_bytesWritten", "output_bytesWritten", NULL};
-	unsigned role = 0;
-
-	EACH (s, g->series) {
-		int mark = s->total && s->metric->m.source == SOURCE_TASK
-				   ? str_index(s->metric->m.name, marks)
-				   : -1;
-
-		role |= mark < 0 ? 0 : 1U << mark;
-	}
-	return arena_printf(a, "%u", role);
 }
 
 static struct group_list
@@ -177,11 +129,20 @@ match_stages(struct matcher *m, const struct pair *owners, bool outside_queries)
 	for (enum side side = BEFORE; side < SIDES; side++)
 		sides[side] = list_of(&m->c->arena, owners->groups[side]->stages.at,
 				      owners->groups[side]->stages.n, outside_queries);
-	match(m, &m->c->stages, sides, nodes_key, true);
-	match(m, &m->c->stages, sides, operators_key, true);
 	if (!outside_queries)
-		match(m, &m->c->stages, sides, role_key, true);
-	match(m, &m->c->stages, sides, lasting_name_key, !outside_queries);
+		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_ALONE});
+	match(m, &m->c->stages, sides,
+	      (struct rule){outside_queries ? "name" : "operators", nodes_key, IF_EVEN});
+	match(m, &m->c->stages, sides, (struct rule){"operators", operators_key, IF_EVEN});
+	if (!outside_queries) {
+		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_EVEN});
+		match(m, &m->c->stages, sides, (struct rule){"tables", tables_key, IF_EVEN});
+		match(m, &m->c->stages, sides,
+		      (struct rule){"operators", types_and_role_key, IF_ALONE});
+		match(m, &m->c->stages, sides, (struct rule){"role", role_key, IF_EVEN});
+	}
+	match(m, &m->c->stages, sides,
+	      (struct rule){"name", lasting_name_key, outside_queries ? IN_ORDER : IF_EVEN});
 }
 
 static int128
@@ -219,12 +180,32 @@ finish_list(struct matcher *m, struct pooler *pooler, struct pairs *list,
 		add_figures(m->c, pooler, p);
 	EACH (g, before->all)
 		if (!is_taken(m, *g))
-			take(m, list, *g, NULL);
+			take(m, list, *g, NULL, "");
 	EACH (g, after->all)
 		if (!is_taken(m, *g)) {
-			take(m, list, NULL, *g);
+			take(m, list, NULL, *g, "");
 			list->at[list->n - 1].figures[AFTER] = figures_of(pooler, &m->c->arena, *g);
 		}
+}
+
+static bool
+match_by_hand(struct matcher *m, const struct hand_pair *wanted)
+{
+	const struct group *found[SIDES];
+
+	for (enum side side = BEFORE; side < SIDES; side++) {
+		found[side] =
+			map_get_id(&m->c->app.groups[side]->app->queries.by_id, wanted->ids[side]);
+		if (found[side] && !is_taken(m, found[side]))
+			continue;
+		fault("--pair %" PRId64 "=%" PRId64 ": query %" PRId64 " %s the %s run",
+		      wanted->ids[BEFORE], wanted->ids[AFTER], wanted->ids[side],
+		      found[side] ? "is paired twice in" : "is not in",
+		      side == BEFORE ? "first" : "second");
+		return false;
+	}
+	take(m, &m->c->queries, found[BEFORE], found[AFTER], "hand");
+	return true;
 }
 
 bool
@@ -234,16 +215,20 @@ compare_runs(struct comparison *c, const struct app *before, const struct app *a
 	struct pooler pooler = {0};
 	struct registry both = {0};
 
-	*c = (struct comparison){.app.groups = {&before->whole, &after->whole}};
+	c->app = (struct pair){.groups = {&before->whole, &after->whole}, .by = ""};
 	if (!metrics_agree(&c->arena, &both, before) || !metrics_agree(&c->arena, &both, after))
 		return false;
 
 	struct group_list queries[] = {
 		list_of(&c->arena, before->queries.all.at, before->queries.all.n, false),
 		list_of(&c->arena, after->queries.all.at, after->queries.all.n, false)};
-	match(&m, &c->queries, queries, name_key, false);
-	match(&m, &c->queries, queries, lasting_name_key, false);
-	match(&m, &c->queries, queries, stream_key, false);
+	EACH (wanted, c->by_hand)
+		if (!match_by_hand(&m, wanted))
+			return false;
+	match(&m, &c->queries, queries, (struct rule){"name", name_key, IN_ORDER});
+	match(&m, &c->queries, queries, (struct rule){"name", lasting_name_key, IN_ORDER});
+	match(&m, &c->queries, queries, (struct rule){"stream", stream_key, IN_ORDER});
+	match(&m, &c->queries, queries, (struct rule){"plan", plan_key, IF_ALONE});
 	EACH (query, c->queries)
 		match_stages(&m, query, false);
 	match_stages(&m, &c->app, true);

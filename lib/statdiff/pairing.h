@@ -1,6 +1,7 @@
 /* pairing.h - which query and stage of one run is which of another. Ids say nothing of that. */
 #ifndef STATDIFF_PAIRING_H
 #define STATDIFF_PAIRING_H
+#include "catalog/operators.h"
 #include "model/figures.h"
 
 enum side { BEFORE, AFTER, SIDES };
@@ -8,6 +9,7 @@ enum side { BEFORE, AFTER, SIDES };
 struct pair {
 	const struct group *groups[SIDES]; /* one is NULL if the other has no counterpart */
 	struct figures figures[SIDES];     /* none for a group that is gone */
+	const char *by;                    /* how it was paired */
 };
 
 struct pairs {
@@ -15,13 +17,21 @@ struct pairs {
 	size_t n, cap;
 };
 
+struct hand_pair {
+	int64_t ids[SIDES];
+};
+
+/* The caller fills in the first two. */
 struct comparison {
+	const struct operator_catalog *operators;
+	VEC(struct hand_pair) by_hand;
 	struct arena arena;
 	struct pair app;
 	struct pairs queries, stages; /* most wall time gained or lost first; the unpaired last */
 };
 
-/* Returns false, after saying why, if the runs' metrics do not mean the same. */
+/* Returns false, after saying why, if the runs' metrics do not mean the same, or a pair by hand is
+ * wrong. */
 bool compare_runs(struct comparison *c, const struct app *before, const struct app *after);
 
 static inline bool

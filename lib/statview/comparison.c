@@ -1,7 +1,7 @@
 /* comparison.c - statdiff's records as a page. They come ranked, and keep their order. */
 #include "statview/parts.h"
 
-enum { TOP_CHANGES = 12, TOP_GROUPS = 8 };
+enum { TOP_CHANGES = 8, TOP_GROUPS = 6 };
 
 static struct cell
 cell_of_change(struct page *p, const struct record *c, unsigned field)
@@ -69,49 +69,152 @@ show_metrics(struct page *p, const struct subject *s, size_t most)
 	note_rest(p, count, most);
 }
 
-/* A line for each pair: its wall time, and beside it the change in its task time. */
-static void
-show_groups(struct page *p, const struct subject *s, const char *level, size_t most)
+/* "2.0x faster" */
+static struct cell
+cell_factor(struct page *p, const struct record *c)
 {
-	struct map task_times = {0};
+	double before = rec_number(c, CHANGE_before), after = rec_number(c, CHANGE_after);
+
+	if (before <= 0 || after <= 0 || MAX(before, after) < 1.05 * MIN(before, after))
+		return cell_text("", TONE_PLAIN);
+
+	struct cell cell = cell_text(SAY(p, "%.1fx %s", MAX(before, after) / MIN(before, after),
+					 after < before ? "faster" : "slower"),
+				     after < before ? TONE_GOOD : TONE_BAD);
+	cell.has_key = true;
+	cell.key = before / after;
+	return cell;
+}
+
+static struct cell
+cell_ids(struct page *p, const struct record *c)
+{
+	return cell_text(SAY(p, "%.*s > %.*s", FMT(rec_text(c, CHANGE_beforeId)),
+			     FMT(rec_text(c, CHANGE_afterId))),
+			 TONE_PLAIN);
+}
+
+static struct str
+name_of(const struct record *pair)
+{
+	return rec_text(pair, rec_text(pair, PAIR_label).n ? PAIR_label : PAIR_name);
+}
+
+/* The changes of a level that has no pairs: the parts of the span, or the operators. */
+static void
+show_times(struct page *p, const struct subject *s, const char *level, unsigned name, size_t most)
+{
 	struct table *t = NULL;
 	size_t count = 0;
 
-	EACH (c, s->changes)
-		if (str_is(rec_text(*c, CHANGE_metricName), "duration"))
-			*map_at(&p->arena, &task_times,
-				rec_span(*c, CHANGE_level, CHANGE_afterId)) = (void *)*c;
 	EACH (it, s->changes) {
-		const struct record *c = *it,
-				    *tasks = map_get(&task_times,
-						     rec_span(c, CHANGE_level, CHANGE_afterId));
+		const struct record *c = *it;
 
 		if (!str_is(rec_text(c, CHANGE_level), level) ||
-		    !str_is(rec_text(c, CHANGE_statistic), "wall") || count++ >= most)
+		    (name == CHANGE_name && !has_changed(c)) || count++ >= most)
+			continue;
+		if (!t)
+			t = PAGE_TABLE(p,
+				       {name == CHANGE_name ? "operator" : "part", COLUMN_ELASTIC},
+				       {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
+				       {"change", COLUMN_RIGHT},
+				       {"factor", COLUMN_RIGHT | COLUMN_OPTIONAL});
+		TABLE_ROW(p, t, cell_field(p, rec_text(c, name)),
+			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
+			  cell_signed(p, c, CHANGE_change, ""), cell_factor(p, c));
+	}
+	note_rest(p, count, most);
+}
+
+/* Pairs and changes have their level and ids in the same fields. */
+struct pair_index {
+	struct map pairs, task_times;
+	double negligible_ms;
+};
+
+static struct pair_index
+index_pairs(struct page *p, const struct subject *s)
+{
+	struct pair_index x = {0};
+
+	EACH (r, s->pairs)
+		*map_at(&p->arena, &x.pairs, rec_span(*r, PAIR_level, PAIR_afterId)) = (void *)*r;
+	EACH (c, s->changes) {
+		if (str_is(rec_text(*c, CHANGE_metricName), "duration"))
+			*map_at(&p->arena, &x.task_times,
+				rec_span(*c, CHANGE_level, CHANGE_afterId)) = (void *)*c;
+		if (str_is(rec_text(*c, CHANGE_level), "app") &&
+		    str_is(rec_text(*c, CHANGE_statistic), "wall"))
+			x.negligible_ms = rec_number(*c, CHANGE_before) / 200;
+	}
+	return x;
+}
+
+/* A line for each pair: its wall time, and beside it its task time. */
+static void
+show_groups(struct page *p, const struct subject *s, const struct pair_index *x, const char *level,
+	    size_t most)
+{
+	struct table *t = NULL;
+	size_t count = 0;
+
+	EACH (it, s->changes) {
+		const struct record *c = *it,
+				    *tasks = map_get(&x->task_times,
+						     rec_span(c, CHANGE_level, CHANGE_afterId));
+		const struct record *pair =
+			map_get(&x->pairs, rec_span(c, CHANGE_level, CHANGE_afterId));
+
+		if (!pair || !str_is(rec_text(c, CHANGE_level), level) ||
+		    !str_is(rec_text(c, CHANGE_statistic), "wall"))
+			continue;
+		if (count++ >= most || (t && most < SIZE_MAX &&
+					MAX(rec_number(c, CHANGE_before),
+					    rec_number(c, CHANGE_after)) < x->negligible_ms))
 			continue;
 		if (!t)
 			t = PAGE_TABLE(p, {"ids", COLUMN_RIGHT}, {"name", COLUMN_ELASTIC},
 				       {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
 				       {"change", COLUMN_RIGHT},
-				       {"%", COLUMN_RIGHT | COLUMN_OPTIONAL},
 				       {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
-				       {"shift", COLUMN_RIGHT | COLUMN_OPTIONAL});
-		TABLE_ROW(p, t,
-			  cell_text(arena_printf(&p->arena, "%.*s > %.*s",
-						 FMT(rec_text(c, CHANGE_beforeId)),
-						 FMT(rec_text(c, CHANGE_afterId)))
-					    .p,
-				    TONE_PLAIN),
-			  cell_field(p, rec_text(c, CHANGE_name)),
+				       {"paired by", COLUMN_OPTIONAL});
+		TABLE_ROW(p, t, cell_ids(p, c), cell_field(p, name_of(pair)),
+			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
+			  cell_signed(p, c, CHANGE_change, ""), cell_factor(p, tasks),
+			  cell_field(p, rec_text(pair, PAIR_pairedBy)));
+		PUSH(&p->arena, t->links,
+		     ((struct row_links){.stages = rec_text(c, CHANGE_afterId)}));
+		t->role = strcmp(level, "stage") == 0 ? ROLE_STAGES : ROLE_NONE;
+	}
+	note_rest(p, count, t ? t->links.n : 0);
+}
+
+static void
+show_stage_metrics(struct page *p, const struct subject *s)
+{
+	struct table *t = NULL;
+
+	page_heading(p, "The metrics that changed in each stage (choose a stage above)");
+	EACH (it, s->changes) {
+		const struct record *c = *it;
+
+		if (!str_is(rec_text(c, CHANGE_level), "stage") || !has_changed(c))
+			continue;
+		if (!t)
+			t = PAGE_TABLE(p, {"ids", COLUMN_RIGHT}, {"metric", COLUMN_ELASTIC},
+				       {"of", 0}, {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
+				       {"change", COLUMN_RIGHT}, {"%", COLUMN_RIGHT},
+				       {"shift", COLUMN_RIGHT});
+		TABLE_ROW(p, t, cell_ids(p, c), cell_field(p, rec_text(c, CHANGE_metricName)),
+			  cell_field(p, rec_text(c, CHANGE_statistic)),
 			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
 			  cell_signed(p, c, CHANGE_change, ""),
 			  cell_signed(p, c, CHANGE_percent, "%"),
-			  tasks ? cell_signed(p, tasks, CHANGE_change, "")
-				: cell_text("", TONE_PLAIN),
-			  tasks ? cell_signed(p, tasks, CHANGE_shift, "")
-				: cell_text("", TONE_PLAIN));
+			  cell_signed(p, c, CHANGE_shift, ""));
+		PUSH(&p->arena, t->links,
+		     ((struct row_links){.stages = rec_text(c, CHANGE_afterId)}));
+		t->role = ROLE_OPERATORS;
 	}
-	note_rest(p, count, most);
 }
 
 static const char *
@@ -147,8 +250,8 @@ show_unpaired(struct page *p, const struct subject *s, size_t most)
 				       : "New",
 			  "%s %.*s (%s): %.*s%s%.*s", noun_of(r),
 			  FMT(rec_text(r, gone ? PAIR_beforeId : PAIR_afterId)),
-			  page_field(p, rec_text(r, PAIR_name), 100), FMT(before),
-			  is_paired(r) ? ", now " : "", FMT(after));
+			  page_field(p, name_of(r), 100), FMT(before), is_paired(r) ? ", now " : "",
+			  FMT(after));
 	}
 	note_rest(p, count, most);
 }
@@ -190,11 +293,15 @@ show_overview(struct page *p, const struct subject *s)
 void
 show_diff(struct page *p, const struct subject *s, bool in_full)
 {
+	struct pair_index index = index_pairs(p, s);
+
 	show_overview(p, s);
 	page_heading(p, "Past the limits");
 	EACH (b, s->breaches)
 		page_note(p, TONE_BAD, "Breach", "%s",
 			  page_field(p, rec_text(*b, BREACH_message), 400));
+	page_heading(p, "Where the wall time changed");
+	show_times(p, s, "span", CHANGE_metricName, SIZE_MAX);
 	page_heading(p, "Settings that changed");
 	EACH (c, s->configs) {
 		struct str before = rec_text(*c, CONFIG_before), after = rec_text(*c, CONFIG_after),
@@ -208,8 +315,13 @@ show_diff(struct page *p, const struct subject *s, bool in_full)
 	}
 	show_metrics(p, s, in_full ? SIZE_MAX : TOP_CHANGES);
 	page_heading(p, "Queries, by wall time gained or lost");
-	show_groups(p, s, "sql", in_full ? SIZE_MAX : TOP_GROUPS);
+	show_groups(p, s, &index, "sql", in_full ? SIZE_MAX : TOP_GROUPS);
 	page_heading(p, "Stages, by wall time gained or lost");
-	show_groups(p, s, "stage", in_full ? SIZE_MAX : TOP_GROUPS);
+	show_groups(p, s, &index, "stage", in_full ? SIZE_MAX : TOP_GROUPS);
+	if (in_full)
+		show_stage_metrics(p, s);
+	page_heading(p,
+		     "Operators' own time in the paired stages (+: one side timed these together)");
+	show_times(p, s, "operator", CHANGE_name, in_full ? SIZE_MAX : TOP_GROUPS);
 	show_unpaired(p, s, in_full ? SIZE_MAX : TOP_GROUPS);
 }

@@ -31,12 +31,11 @@ show_timeline(struct page *p, const struct subject *s)
 							      : end;
 
 		table_add(p, t,
-			  (struct cell){.text = arena_printf(
-						&p->arena, "stage %.*s, %.*s, %s: %s",
-						FMT(item_text(*it, GROUP_id)),
-						FMT(item_text(*it, GROUP_status)),
-						page_amount(p, upto - from, S("ms")),
-						page_field(p, item_text(*it, GROUP_name), 120)),
+			  (struct cell){.text = arena_printf(&p->arena, "stage %.*s, %.*s, %s: %s",
+							     FMT(item_text(*it, GROUP_id)),
+							     FMT(item_text(*it, GROUP_status)),
+							     page_amount(p, upto - from, S("ms")),
+							     page_field(p, stage_name(*it), 120)),
 					.shape = SHAPE_SPAN,
 					.tone = item_number(*it, GROUP_numTasks) <= 0 ? TONE_FAINT
 						: item_failed(*it)                    ? TONE_BAD
@@ -73,7 +72,7 @@ show_distributions(struct page *p, const struct item *app)
 }
 
 /* One plan node. Metrics that the last plan does not show are gathered by operator and stage. */
-struct node {
+struct plan_row {
 	const struct record *first, *slowest, *rows_out;
 	struct str others;
 };
@@ -90,14 +89,15 @@ by_accumulator(const void *left, const void *right)
 static int
 by_time(const void *left, const void *right)
 {
-	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
+	const struct plan_row *a = *(struct plan_row *const *)left,
+			      *b = *(struct plan_row *const *)right;
 	int order = ORDER(rec_number(b->slowest, ROW_sum), rec_number(a->slowest, ROW_sum));
 
 	return order ? order : by_accumulator(&a->first, &b->first);
 }
 
 static void
-add_to_node(struct page *p, struct node *n, const struct record *row)
+add_to_node(struct page *p, struct plan_row *n, const struct record *row)
 {
 	unsigned shown = rec_text(row, ROW_sum).n ? ROW_sum : ROW_max;
 
@@ -117,25 +117,28 @@ add_to_node(struct page *p, struct node *n, const struct record *row)
 void
 show_operators(struct page *p, const struct subject *s)
 {
-	VEC(struct node *) nodes = {0};
+	VEC(struct plan_row *) nodes = {0};
 	struct map by_key = {0};
 
 	if (!s->operators.n)
 		return;
 	SORT(s->operators, by_accumulator);
 	EACH (row, s->operators) {
-		struct str key = arena_printf(&p->arena, "%.*s\t%.*s", FMT(rec_text(*row, ROW_id)),
-					      FMT(rec_span(*row, ROW_sqlId, ROW_nodeName)));
+		struct str key = arena_printf(
+			&p->arena, "%d%.*s\t%.*s", !rec_text(*row, ROW_id).n,
+			FMT(rec_text(*row, rec_text(*row, ROW_id).n ? ROW_id : ROW_accumulatorId)),
+			FMT(rec_span(*row, ROW_sqlId, ROW_nodeName)));
 		void **slot = map_at(&p->arena, &by_key, key);
 
 		if (!*slot) {
-			*slot = NEW(&p->arena, struct node);
+			*slot = NEW(&p->arena, struct plan_row);
 			PUSH(&p->arena, nodes, *slot);
 		}
 		add_to_node(p, *slot, *row);
 	}
 	SORT(nodes, by_time);
-	page_heading(p, "Operators, by their longest timer (a timer may include its children)");
+	page_heading(p,
+		     "Plan metrics, by each node's longest timer (which may include its children)");
 
 	struct table *t = PAGE_TABLE(p, {"query", COLUMN_RIGHT}, {"node", COLUMN_RIGHT},
 				     {"operator", COLUMN_ELASTIC}, {"stages", COLUMN_ELASTIC},
@@ -143,7 +146,7 @@ show_operators(struct page *p, const struct subject *s)
 				     {"rows out", COLUMN_RIGHT}, {"metrics", COLUMN_ELASTIC});
 	t->role = ROLE_OPERATORS;
 	EACH (it, nodes) {
-		const struct node *n = *it;
+		const struct plan_row *n = *it;
 
 		TABLE_ROW(p, t, cell_field(p, rec_text(n->first, ROW_sqlId)),
 			  cell_field(p, rec_text(n->first, ROW_id)),

@@ -28,6 +28,7 @@ review_of(struct page *p, const struct subject *s)
 	review_time(&r);
 	review_gpu(&r);
 	review_tasks(&r);
+	review_plans(&r);
 	review_cluster(&r);
 	SORT(r.findings, by_cost);
 	return r;

@@ -8,6 +8,8 @@ void show_summary(struct page *p, const struct subject *s, bool in_full);
 void show_diff(struct page *p, const struct subject *s, bool in_full);
 /* An application's findings as records instead. */
 void write_findings(struct out *o, const struct subject *s);
+/* Or its task time, as folded stacks. */
+void write_stacks(struct buf *to, const struct subject *s);
 
 void show_accounts(struct page *p, const struct subject *s);
 void show_failures(struct page *p, const struct subject *s, bool in_full);
@@ -15,6 +17,7 @@ void show_running(struct page *p, const struct subject *s, bool in_full);
 void show_findings(struct page *p, const struct subject *s, bool in_full);
 void show_queries(struct page *p, const struct subject *s, bool in_full);
 void show_stages(struct page *p, const struct subject *s, bool in_full);
+void show_own_times(struct page *p, const struct subject *s, bool in_full);
 void show_skew(struct page *p, const struct subject *s, bool in_full);
 void show_task_time(struct page *p, const struct subject *s);
 void show_memory(struct page *p, const struct subject *s);

@@ -118,6 +118,12 @@ show_queries(struct page *p, const struct subject *s, bool in_full)
 	}
 }
 
+static struct cell
+cell_of_sum(struct page *p, const struct item *it, const char *metric)
+{
+	return cell_of_row(p, item_row(it, metric), ROW_sum);
+}
+
 void
 show_stages(struct page *p, const struct subject *s, bool in_full)
 {
@@ -128,13 +134,17 @@ show_stages(struct page *p, const struct subject *s, bool in_full)
 		return;
 	page_heading(p, "Stages that take the time");
 
-	struct table *t =
-		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
-			   {"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0},
-			   {"task time", COLUMN_RIGHT}, {"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL},
-			   {"name", COLUMN_ELASTIC | COLUMN_OPTIONAL});
-	if (in_full)
-		table_column(p, t, "task durations", 0);
+	struct table *t = PAGE_TABLE(
+		p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0}, {"task time", COLUMN_RIGHT},
+		{"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"what it does", COLUMN_ELASTIC});
+	static const struct table_column more[] = {
+		{"task durations", 0},          {"input", COLUMN_RIGHT},
+		{"shuffle read", COLUMN_RIGHT}, {"shuffle write", COLUMN_RIGHT},
+		{"spill", COLUMN_RIGHT},        {"called from", COLUMN_ELASTIC}};
+
+	for (size_t i = 0; in_full && i < COUNT(more); i++)
+		table_column(p, t, more[i].title, more[i].flags);
 	t->role = ROLE_STAGES;
 	EACH (it, top) {
 		double tasks = item_number(*it, GROUP_numTasks);
@@ -147,8 +157,13 @@ show_stages(struct page *p, const struct subject *s, bool in_full)
 			  tasks > 0 ? cell_amount(p, item_sum(*it, "duration"), MS)
 				    : cell_text(never_started ? "none began" : "none ended",
 						TONE_FAINT),
-			  cell_amount(p, tasks, COUNTED), cell_field(p, item_text(*it, GROUP_name)),
-			  cell_box(p, item_row(*it, "duration")));
+			  cell_amount(p, tasks, COUNTED), cell_field(p, stage_name(*it)),
+			  cell_box(p, item_row(*it, "duration")),
+			  cell_of_sum(p, *it, "input_bytesRead"),
+			  cell_of_sum(p, *it, "sr_totalBytesRead"),
+			  cell_of_sum(p, *it, "sw_bytesWritten"),
+			  cell_of_sum(p, *it, "diskBytesSpilled"),
+			  cell_field(p, item_text(*it, GROUP_name)));
 		PUSH(&p->arena, t->links, ((struct row_links){roots, item_text(*it, GROUP_id)}));
 	}
 }

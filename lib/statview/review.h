@@ -76,6 +76,7 @@ struct price price_of_gc(const struct review *r);
 void review_time(struct review *r);
 void review_gpu(struct review *r);
 void review_tasks(struct review *r);
+void review_plans(struct review *r);
 void review_cluster(struct review *r);
 
 #endif

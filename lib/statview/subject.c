@@ -47,6 +47,8 @@ list_for(struct subject *s, enum kind kind)
 	switch (kind) {
 	case KIND_CAUSE:
 		return &s->causes;
+	case KIND_OPERATOR:
+		return &s->steps;
 	case KIND_RUNNING:
 		return &s->running;
 	case KIND_SETTING:
@@ -93,6 +95,15 @@ by_rank(const void *a, const void *b)
 {
 	return ORDER(rec_int(*(const struct record *const *)a, CAUSE_rank),
 		     rec_int(*(const struct record *const *)b, CAUSE_rank));
+}
+
+static int
+by_own_time(const void *a, const void *b)
+{
+	int order = ORDER(rec_int(*(const struct record *const *)b, OPERATOR_ownTime),
+			  rec_int(*(const struct record *const *)a, OPERATOR_ownTime));
+
+	return order ? order : by_line(a, b);
 }
 
 /* Two fields as a key, in `room`; a key too long for it is none that we look for. */
@@ -164,6 +175,7 @@ put_in_order(struct arena *a, struct subject *s)
 			SORT((*it)->rows, by_metric);
 	}
 	SORT(s->causes, by_rank);
+	SORT(s->steps, by_own_time);
 	SORT(s->settings, by_line);
 	EACH (it, s->settings)
 		*map_at(a, &s->settings_by_key,

@@ -24,6 +24,7 @@ struct subject {
 	bool is_diff;
 	const struct record *summary;
 	struct records settings, operators, causes, running;
+	struct records steps; /* the operator records, the most own time first */
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
 	struct items roots; /* the queries that run inside no other */
 	struct map items_by_key, settings_by_key;

@@ -85,6 +85,7 @@ show_summary(struct page *p, const struct subject *s, bool in_full)
 		show_timeline(p, s);
 	show_queries(p, s, in_full);
 	show_stages(p, s, in_full);
+	show_own_times(p, s, in_full);
 	if (in_full)
 		show_operators(p, s);
 	show_skew(p, s, in_full);

@@ -1,4 +1,5 @@
 #include "statview/words.h"
+#include "model/labels.h"
 
 enum { MOST_LISTED = 4, NAME_BYTES = 60 };
 
@@ -95,6 +96,38 @@ cell_of_row(struct page *p, const struct record *row, unsigned field)
 	return row && rec_text(row, field).n
 		       ? cell_amount(p, rec_number(row, field), rec_text(row, ROW_unit))
 		       : cell_text("", TONE_PLAIN);
+}
+
+const char *
+step_name(struct page *p, const struct record *step, bool with_fused)
+{
+	struct str name = rec_text(step, OPERATOR_nodeName),
+		   table = short_table(rec_text(step, OPERATOR_table));
+
+	if (!name.n)
+		return SAY(p, "unnamed, with %s %.*s",
+			   page_field(p, rec_text(step, OPERATOR_timer), 80),
+			   FMT(rec_text(step, OPERATOR_accumulatorId)));
+	str_drop_prefix(&name, "Execute ");
+
+	struct str fused = with_fused ? rec_text(step, OPERATOR_fused) : S("");
+	/* Generated code is known by what is in it. */
+	if (fused.n && str_starts(name, "WholeStageCodegen"))
+		name = str_take(&fused, ',');
+
+	const char *text = SAY(p, "%s%s%s", page_field(p, str_take(&name, ' '), 80),
+			       table.n ? " " : "", page_field(p, table, 80));
+	while (fused.n && strlen(text) < 400)
+		text = SAY(p, "%s + %s", text, page_field(p, str_take(&fused, ','), 80));
+	return text;
+}
+
+struct str
+stage_name(const struct item *stage)
+{
+	return item_text(stage, item_text(stage, GROUP_label).n && item_text(stage, GROUP_sqlIds).n
+					? GROUP_label
+					: GROUP_name);
 }
 
 struct cell

@@ -29,6 +29,11 @@ const char *query_name(struct page *p, const struct item *query, size_t most);
 /* "query 24 (query9)" */
 const char *query_label(struct page *p, const struct item *query);
 
+/* "GpuScan orders", for an operator record; `with_fused` adds those whose time it holds. */
+const char *step_name(struct page *p, const struct record *step, bool with_fused);
+/* What a query's stage did; or else where it was called from. */
+struct str stage_name(const struct item *stage);
+
 /* A row's min, p50, p95 and max as a box plot from zero to its max; blank if there is no row. */
 struct cell cell_box(struct page *p, const struct record *row);
 /* A row's field in its unit; blank if it is, or if there is no row. */

@@ -33,10 +33,20 @@ stagestat(struct str text)
 	return out.text;
 }
 
+static const struct operator_catalog *
+operators(void)
+{
+	static struct catalog builtin;
+
+	if (!builtin.operators.timers.n)
+		catalog_add_builtin_operators(&builtin);
+	return &builtin.operators;
+}
+
 static void
 statdiff(const struct model *m, struct out *out)
 {
-	struct comparison c;
+	struct comparison c = {.operators = operators()};
 
 	if (compare_runs(&c, m->apps.at[0], m->apps.at[m->apps.n - 1]))
 		write_changes(out, &c);
@@ -55,7 +65,8 @@ rollup(struct str text)
 		write_report(&m,
 			     &(struct request){.levels = m.apps.at[0]->pooled
 								 ? ALL_LEVELS
-								 : (1U << LEVEL_COUNT) - 1},
+								 : (1U << LEVEL_COUNT) - 1,
+					       .operators = operators()},
 			     &out);
 		statdiff(&m, &changes);
 	}

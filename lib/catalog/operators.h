@@ -1,0 +1,49 @@
+/* operators.h - operators.h - what a plan's timers measure, and what its operators do; see
+ * evstat-catalog(5). */
+#ifndef CATALOG_OPERATORS_H
+#define CATALOG_OPERATORS_H
+#include "base/map.h"
+#include "catalog/document.h"
+
+enum timer_kind { TIMER_OWN, TIMER_WAIT, TIMER_INCLUSIVE, TIMER_PIPELINE, TIMER_PART };
+
+/* Those up to ROLE_MAIN name a stage, and those up to ROLE_MINOR work on its rows. */
+enum operator_role {
+	ROLE_SCAN,
+	ROLE_WRITE,
+	ROLE_JOIN,
+	ROLE_MAIN,
+	ROLE_MINOR,
+	ROLE_EXCHANGE,
+	ROLE_BROADCAST,
+	ROLE_TRANSFER,
+	ROLE_OTHER
+};
+extern const char *const role_names[];
+
+struct timer {
+	enum timer_kind kind;
+	struct str only_of; /* the one type of operator that has it; may be empty */
+};
+
+struct operator_type {
+	struct str name;
+	enum operator_role role;
+};
+
+/* All zeroes is empty. */
+struct operator_catalog {
+	struct map timers, types;
+};
+
+/* Adds a catalog's "timers" and "operators", if it has them. Errors go to the document. */
+void operators_add(struct operator_catalog *c, struct document *d, const struct yaml *root);
+
+/* NULL for one that is not declared. */
+const struct timer *timer_named(const struct operator_catalog *c, struct str name);
+/* "HashAggregate" for any engine's node of that name, without what follows it. */
+struct str operator_word(struct str node_name);
+/* One that is not declared is of its own type. */
+struct operator_type operator_type_of(const struct operator_catalog *c, struct str node_name);
+
+#endif

@@ -1,0 +1,262 @@
+#include "model/work.h"
+#include <math.h>
+
+/* A step in the making. */
+struct draft_step {
+	struct step step;
+	struct reading {
+		double ms;
+		const struct series *series;
+	} longest[TIMER_PART];    /* of each kind: an operator's timers may overlap */
+	struct draft_step *above; /* the nearest one towards the root */
+	double own_ms, below_ms;
+	bool derived, under_pipeline;
+	size_t place;
+};
+
+struct survey {
+	struct arena *arena;
+	const struct operator_catalog *catalog;
+	const struct group *stage, *query;
+	struct map by_node;
+	VEC(struct draft_step *) drafts;
+};
+
+bool
+counts_rows(struct str metric_name)
+{
+	return str_is(metric_name, "number of output rows") || str_is(metric_name, "output rows");
+}
+
+static struct draft_step *
+add_draft(struct survey *s, const struct node *node, struct str name)
+{
+	struct draft_step *d = NEW(s->arena, struct draft_step);
+
+	d->step = (struct step){node, name, S(""), operator_type_of(s->catalog, name),
+				NONE, NONE, NONE,  NONE};
+	PUSH(s->arena, s->drafts, d);
+	if (node)
+		*map_at_id(s->arena, &s->by_node, node->id) = d;
+	return d;
+}
+
+static struct draft_step *
+draft_of(struct survey *s, const struct node *node)
+{
+	struct draft_step *d = map_get_id(&s->by_node, node->id);
+
+	return d ? d : add_draft(s, node, *node->name);
+}
+
+/* The one scope of the stage that is of this type; else the type's own name. */
+static struct str
+name_by_scopes(const struct survey *s, struct str type)
+{
+	struct str found = {0};
+
+	for (struct str rest = s->stage->scopes; rest.n && type.n;) {
+		struct str scope = str_take(&rest, ',');
+
+		if (str_eq(operator_type_of(s->catalog, scope).name, type))
+			found = found.n ? type : scope;
+	}
+	return found.n ? found : type;
+}
+
+/* Timers of no node cannot be told apart by operator, so a type keeps those of its longest one's
+ * name. */
+static void
+drop_overlapping(struct survey *s)
+{
+	struct map longest = {0};
+	size_t kept = 0;
+
+	EACH (d, s->drafts) {
+		void **slot = (*d)->step.node || !(*d)->step.name.n
+				      ? NULL
+				      : map_at(s->arena, &longest, (*d)->step.type.name);
+
+		if (slot && (!*slot || (*d)->own_ms > ((struct draft_step *)*slot)->own_ms))
+			*slot = *d;
+	}
+	EACH (d, s->drafts) {
+		const struct draft_step *best =
+			(*d)->step.node ? NULL : map_get(&longest, (*d)->step.type.name);
+
+		if (!best || str_eq(best->step.timer, (*d)->step.timer))
+			s->drafts.at[kept++] = *d;
+	}
+	s->drafts.n = kept;
+}
+
+static void
+take_series(struct survey *s, const struct series *series)
+{
+	const struct metric *m = &series->metric->m;
+	const struct declaration *own = s->query ? declared_by(s->query, series->id) : NULL;
+	const struct declaration *any =
+		own ? own : map_get_id(&s->stage->app->declared, series->id);
+	struct draft_step *d = own && own->node >= 0 && own->node < (int64_t)s->query->nodes.n
+				       ? draft_of(s, &s->query->nodes.at[own->node])
+				       : NULL;
+
+	if (d && counts_rows(m->name) && fits_int64(series->total))
+		d->step.rows = (int64_t)series->total;
+	if ((m->unit != UNIT_MS && m->unit != UNIT_NS) || m->aggregation != AGGREGATE_SUM ||
+	    series->total <= 0)
+		return;
+
+	const struct timer *timer = timer_named(s->catalog, m->name);
+	struct reading r = {
+		to_double(series->total) / to_double(power_of_ten(metric_shown_places(m))), series};
+
+	/* Without its node, nothing says what an inclusive timer includes. */
+	if (!d && timer && timer->kind <= TIMER_WAIT) {
+		d = add_draft(s, NULL,
+			      any && any->node_name->n ? *any->node_name
+						       : name_by_scopes(s, timer->only_of));
+		d->own_ms = r.ms;
+		d->step.timer = m->name;
+	}
+	if (d && !timer)
+		PUSH(s->arena, d->step.unknown_timers, m->name);
+	else if (d && timer->kind != TIMER_PART && r.ms > d->longest[timer->kind].ms)
+		d->longest[timer->kind] = r;
+}
+
+static bool
+ends_a_stage(const struct survey *s, const struct node *node)
+{
+	enum operator_role role = operator_type_of(s->catalog, *node->name).role;
+
+	return role == ROLE_EXCHANGE || role == ROLE_BROADCAST || str_has(*node->name, "Subquery");
+}
+
+/* The nodes between two that updated a metric ran here too, though they updated none. */
+static void
+link_upwards(struct survey *s, struct draft_step *d)
+{
+	const struct node *nodes = s->query->nodes.at;
+	int64_t top = d->step.node->parent;
+
+	while (top != NONE && !map_get_id(&s->by_node, top) && !ends_a_stage(s, &nodes[top]))
+		top = nodes[top].parent;
+	if (top == NONE || !map_get_id(&s->by_node, top))
+		return;
+	for (; !d->above && d->step.node->id != top; d = d->above)
+		d->above = draft_of(s, &nodes[d->step.node->parent]);
+}
+
+/* Those of no node first, and then from the highest id, which puts children before parents. */
+static int
+by_depth(const void *left, const void *right)
+{
+	const struct draft_step *a = *(struct draft_step *const *)left,
+				*b = *(struct draft_step *const *)right;
+
+	if (a->step.node && b->step.node)
+		return ORDER(b->step.node->id, a->step.node->id);
+	return a->step.node || b->step.node ? ORDER(!!a->step.node, !!b->step.node)
+					    : ORDER(a->place, b->place);
+}
+
+static void
+find_own_time(struct draft_step *d)
+{
+	const struct reading *r = d->longest;
+	const struct reading *direct =
+		&r[r[TIMER_WAIT].ms > r[TIMER_OWN].ms ? TIMER_WAIT : TIMER_OWN];
+	const struct reading *whole =
+		&r[r[TIMER_INCLUSIVE].series || d->under_pipeline ? TIMER_INCLUSIVE
+								  : TIMER_PIPELINE];
+	const struct series *used = direct->series ? direct->series : whole->series;
+
+	d->derived = !direct->series;
+	d->own_ms = d->derived ? fmax(whole->ms - d->below_ms, 0) : direct->ms;
+	if (d->above)
+		d->above->below_ms += d->own_ms + d->below_ms;
+	if (used) {
+		d->step.timer = used->metric->m.name;
+		d->step.accumulator = used->id;
+		d->step.is_pipeline = used == r[TIMER_PIPELINE].series;
+	}
+}
+
+/* What was measured is trusted before what was found by subtraction. */
+static void
+fit_to_task_time(const struct survey *s, struct work *w)
+{
+	double direct = 0, derived = 0, all = (double)w->task_ms;
+
+	EACH (d, s->drafts)
+		*((*d)->derived ? &derived : &direct) += (*d)->own_ms;
+	w->scaled = direct + derived > all;
+	w->rest_ms = w->task_ms;
+	EACH (it, s->drafts) {
+		struct draft_step *d = *it;
+		double factor = !w->scaled   ? 1
+				: d->derived ? fmax(all - direct, 0) / fmax(derived, 1)
+					     : fmin(all / direct, 1);
+
+		if (d->step.accumulator == NONE)
+			continue;
+		d->step.own_ms = MIN(whole_ms(d->own_ms * factor), w->rest_ms);
+		if (d->longest[TIMER_WAIT].series)
+			d->step.wait_ms = MIN(whole_ms(d->longest[TIMER_WAIT].ms), d->step.own_ms);
+		w->rest_ms -= d->step.own_ms;
+	}
+}
+
+static void
+list_steps(const struct survey *s, struct work *w)
+{
+	w->steps.at = NEW_ARRAY(s->arena, struct step, s->drafts.n);
+	w->steps.n = w->steps.cap = s->drafts.n;
+	for (size_t i = s->drafts.n; i--;) {
+		struct draft_step *d = s->drafts.at[i];
+		const struct draft_step *above = d->above;
+
+		d->place = i;
+		if (d->step.own_ms == NONE && above)
+			d->step.inside = above->step.own_ms != NONE && above->derived
+						 ? &w->steps.at[above->place]
+						 : above->step.inside;
+		w->steps.at[i] = d->step;
+	}
+}
+
+struct work
+work_of(struct arena *a, const struct operator_catalog *c, const struct group *stage)
+{
+	struct survey s = {a, c, stage, stage->queries.n ? stage->queries.at[0] : NULL};
+	struct work w = {.query = s.query};
+	int128 task_ms = 0;
+
+	EACH (series, stage->series) {
+		if (series->metric->m.type.n)
+			take_series(&s, series);
+		else if (series->metric->m.source == SOURCE_TASK &&
+			 str_is(series->metric->m.name, "duration"))
+			task_ms += series->total;
+	}
+	w.task_ms = (int64_t)MIN(MAX(task_ms, 0), INT64_MAX);
+	drop_overlapping(&s);
+	for (size_t i = 0, n = s.drafts.n; i < n; i++) {
+		s.drafts.at[i]->place = i;
+		if (s.query && s.drafts.at[i]->step.node)
+			link_upwards(&s, s.drafts.at[i]);
+	}
+	SORT(s.drafts, by_depth);
+	for (size_t i = s.drafts.n; i--;) {
+		const struct draft_step *above = s.drafts.at[i]->above;
+
+		s.drafts.at[i]->under_pipeline =
+			above && (above->under_pipeline || above->longest[TIMER_PIPELINE].series);
+	}
+	EACH (d, s.drafts)
+		find_own_time(*d);
+	fit_to_task_time(&s, &w);
+	list_steps(&s, &w);
+	return w;
+}

@@ -1,0 +1,45 @@
+/* work.h - work.h - what each stage did: its operators, each with its own time. rollup(1) has the
+ * rules. */
+#ifndef MODEL_WORK_H
+#define MODEL_WORK_H
+#include "catalog/operators.h"
+#include "model/model.h"
+
+/* One operator's part in one stage. Its times are in ms, and NONE if it has no timer. */
+struct step {
+	const struct node *node; /* NULL if no logged plan shows it */
+	struct str name, timer;
+	struct operator_type type;
+	int64_t accumulator; /* of its timer */
+	int64_t own_ms, wait_ms, rows;
+	const struct step *inside; /* if it has no timer, the step whose time holds its own */
+	bool is_pipeline;          /* its time also holds that of whatever takes its rows */
+	VEC(struct str) unknown_timers;
+};
+
+struct work {
+	const struct group *query; /* whose plan the nodes are of; may be NULL */
+	VEC(struct step) steps;    /* a child before its parent */
+	int64_t task_ms, rest_ms;  /* the steps' own times and the rest add up to the task time */
+	bool scaled;               /* the timers came to more, and were cut to fit */
+};
+
+struct work work_of(struct arena *a, const struct operator_catalog *c, const struct group *stage);
+
+/* Whether a plan metric counts its operator's output. */
+bool counts_rows(struct str metric_name);
+/* Whether some of the time of `other` is in that of `s`. */
+static inline bool
+step_holds(const struct step *s, const struct step *other)
+{
+	return other->inside == s || (s->is_pipeline && other->type.role == ROLE_WRITE);
+}
+
+/* The table of a step; empty if it has none. */
+static inline struct str
+step_table(const struct step *s)
+{
+	return s->node ? *s->node->table : S("");
+}
+
+#endif

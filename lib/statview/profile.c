@@ -1,0 +1,111 @@
+/* profile.c - the operators' own times: ranked, or as stacks for a flame graph. */
+#include "statview/parts.h"
+#include <inttypes.h>
+
+enum { TOP_STEPS = 4 };
+
+static bool
+is_rest(const struct record *step)
+{
+	return !rec_text(step, OPERATOR_timer).n && rec_text(step, OPERATOR_ownTime).n;
+}
+
+static struct cell
+cell_if_known(struct page *p, const struct record *step, unsigned field, struct str unit)
+{
+	return rec_text(step, field).n ? cell_amount(p, rec_number(step, field), unit)
+				       : cell_text("", TONE_PLAIN);
+}
+
+static struct table *
+start_table(struct page *p, double attributed, double all, bool in_full)
+{
+	page_heading(p,
+		     SAY(p, "Operators by their own time, which is known for %s of the task time",
+			 page_percent(p, attributed, all)));
+
+	struct table *t =
+		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"operator", COLUMN_ELASTIC}, {"own time", COLUMN_RIGHT},
+			   {"of task time", 0}, {"rows out", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"bytes", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"files", COLUMN_RIGHT | COLUMN_OPTIONAL});
+	if (in_full) {
+		table_column(p, t, "by the timer", COLUMN_ELASTIC);
+		table_column(p, t, "unknown timers, not added", COLUMN_ELASTIC);
+	}
+	t->role = ROLE_OPERATORS;
+	return t;
+}
+
+void
+show_own_times(struct page *p, const struct subject *s, bool in_full)
+{
+	double all = item_sum(s->apps.at[0], "duration"), attributed = 0;
+	struct table *t = NULL;
+
+	EACH (step, s->steps)
+		attributed += is_rest(*step) ? 0 : rec_number(*step, OPERATOR_ownTime);
+	EACH (it, s->steps) {
+		const struct record *step = *it;
+		double ms = rec_number(step, OPERATOR_ownTime);
+
+		if (attributed <= 0 ||
+		    (in_full ? ms <= 0 && !rec_text(step, OPERATOR_unknownTimers).n
+			     : is_rest(step) ||
+				       (t && (t->links.n == TOP_STEPS || ms < 0.01 * all))))
+			continue;
+		t = t ? t : start_table(p, attributed, all, in_full);
+		TABLE_ROW(
+			p, t, cell_field(p, rec_text(step, OPERATOR_stageId)),
+			cell_field(p, rec_text(step, OPERATOR_sqlId)),
+			cell_text(step_name(p, step, true),
+				  is_rest(step) ? TONE_FAINT : TONE_PLAIN),
+			cell_if_known(p, step, OPERATOR_ownTime, MS), cell_share(p, ms, all),
+			cell_if_known(p, step, OPERATOR_rows, COUNTED),
+			cell_if_known(p, step, OPERATOR_bytes, BYTES),
+			cell_if_known(p, step, OPERATOR_files, COUNTED),
+			cell_text(SAY(p, "%s%s", page_field(p, rec_text(step, OPERATOR_timer), 80),
+				      rec_number(step, OPERATOR_scaled) > 0 && !is_rest(step)
+					      ? ", cut to fit the stage"
+					      : ""),
+				  TONE_FAINT),
+			cell_text(page_field(p, rec_text(step, OPERATOR_unknownTimers), 2000),
+				  TONE_FAINT));
+		PUSH(&p->arena, t->links,
+		     ((struct row_links){rec_text(step, OPERATOR_sqlId),
+					 rec_text(step, OPERATOR_stageId)}));
+	}
+}
+
+/* A semicolon would start another frame, and a newline another stack. */
+static void
+put_frame(struct buf *to, const char *text, char end)
+{
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+		bool is_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
+
+		buf_char(to, (char)(*c == ';' ? ',' : *c < ' ' || *c == 0x7f || is_c1 ? '?' : *c));
+		c += is_c1;
+	}
+	buf_char(to, end);
+}
+
+void
+write_stacks(struct buf *to, const struct subject *s)
+{
+	struct page p = {0};
+
+	EACH (step, s->steps) {
+		const struct item *query = subject_item(s, "sql", rec_text(*step, OPERATOR_sqlId));
+
+		if (rec_int(*step, OPERATOR_ownTime) <= 0)
+			continue;
+		put_frame(to, page_field(&p, s->app, 200), ';');
+		put_frame(to, query ? query_label(&p, query->root) : "no query", ';');
+		buf_printf(to, "stage %" PRId64 ";", rec_int(*step, OPERATOR_stageId));
+		put_frame(to, step_name(&p, *step, true), ' ');
+		buf_printf(to, "%" PRId64 "\n", rec_int(*step, OPERATOR_ownTime));
+	}
+	arena_free(&p.arena);
+}
