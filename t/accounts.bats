@@ -41,6 +41,18 @@ accounts() { rollup --by stage,job,sql,app | grep -E '^(summary|group)' | cut -f
 	done
 }
 
+@test "hundreds of pauses in one stage stay within that precision too" {
+	{
+		added h 0 3 && job 0 0 300000
+		for ((id = 0, at = 0; id < 900; at += ms + id * 7919 % 900)); do
+			ms=$((1 + id * 104729 % 997))
+			for _ in 1 2 3; do AT=$at task $((id++)) $ms; done
+		done
+	} | run_of 300000 >log
+	states log | rollup >rows
+	helper accounts log rows
+}
+
 @test "shuffled and sharded records give the very same accounts" {
 	helper schedule 4 700 >simulated
 	for log in simulated "$FAILURES" "$(log_of spark35-inprogress-zstd)"; do

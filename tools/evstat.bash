@@ -11,7 +11,7 @@ _evstat() {
 	case ${COMP_WORDS[COMP_CWORD - 1]} in
 	--by)
 		words="app sql"
-		[[ ${command[*]} != *rollup ]] || words+=" stage job accumulator operator executor host fleet all"
+		[[ ${command[*]} != *rollup ]] || words+=" stage job accumulator operator executor host fleet table all"
 		;;
 	--family) words="gpu perfio spark user" ;;
 	--tasks) words="all succeeded failed" ;;

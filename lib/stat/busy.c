@@ -173,6 +173,39 @@ touched(const struct busy *b, int64_t n, struct interval *runs)
 	return count;
 }
 
+static bool
+is_touched(const struct busy *b, int64_t time)
+{
+	return busy_bucket(b, time >> b->shift)->cells >>
+		       ((time >> (b->shift - CELL_BITS)) % BUCKET_CELLS) &
+	       1;
+}
+
+/* A stretch of tasks starts and ends, on average, in the middle of a cell. The extent is exact. */
+static struct interval
+trimmed(const struct busy *b, struct interval run)
+{
+	int64_t slack = ((int64_t)1 << (b->shift - CELL_BITS)) - 1;
+	struct interval inner = {
+		run.start + (run.start > b->extent.start && !is_touched(b, run.start - 1)
+				     ? slack / 2
+				     : 0),
+		run.end - (run.end < b->extent.end && !is_touched(b, run.end) ? slack - slack / 2
+									      : 0)};
+
+	return inner.start < inner.end ? inner : run;
+}
+
+static int64_t
+length_of(const struct interval *runs, size_t count)
+{
+	int64_t ms = 0;
+
+	for (size_t i = 0; i < count; i++)
+		ms += runs[i].end - runs[i].start;
+	return ms;
+}
+
 void
 busy_visit(const struct busy *b, void (*visit)(void *context, struct interval, double tasks),
 	   void *context)
@@ -183,10 +216,14 @@ busy_visit(const struct busy *b, void (*visit)(void *context, struct interval, d
 	     n++) {
 		struct interval runs[BUCKET_CELLS / 2 + 1];
 		size_t count = touched(b, n, runs);
-		int64_t covered = 0;
+		/* With less time than that, the tasks ran one at a time, and their time is exact.
+		 */
+		bool overlapped = busy_bucket(b, n)->ms > (uint64_t)length_of(runs, count);
 
-		for (size_t i = 0; i < count; i++)
-			covered += runs[i].end - runs[i].start;
+		for (size_t i = 0; overlapped && i < count; i++)
+			runs[i] = trimmed(b, runs[i]);
+
+		int64_t covered = length_of(runs, count);
 		for (size_t i = 0; i < count; i++)
 			visit(context, runs[i], (double)busy_bucket(b, n)->ms / (double)covered);
 	}
