@@ -28,7 +28,6 @@ struct condition {
 struct report_table {
 	struct str name, level;
 	enum kind each;
-	bool has_metrics;         /* some of its cells come from the group's rows */
 	int64_t since;            /* the oldest format of state that can give it */
 	VEC(unsigned) counted_by; /* columns of the summary that say whether it would have rows */
 	VEC(struct condition) conditions;

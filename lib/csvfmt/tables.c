@@ -39,8 +39,20 @@ struct workbook {
 	struct sheet sheets[]; /* one for each table */
 };
 
+/* A column of a group's table that a task metric's row fills. */
+struct target {
+	const struct report_table *table;
+	const struct report_column *column;
+};
+
+struct targets {
+	struct target *at;
+	size_t n, cap;
+};
+
 struct publisher {
 	struct contract contract;
+	struct map targets_by_metric;
 	struct arena arena;
 	struct buf text;
 	struct str *cells;
@@ -115,34 +127,72 @@ gathering_for(struct publisher *p, const struct report_table *t, struct sheet *s
 }
 
 static void
-gather(struct publisher *p, const struct report_table *t, struct sheet *sheet,
-       const struct record *rec)
+keep_cell(struct publisher *p, struct gathering *g, struct target to, const struct record *rec)
 {
-	struct gathering *g = gathering_for(p, t, sheet, rec_text(rec, ROW_id));
-	struct str metric = rec->kind == KIND_ROW ? rec_text(rec, ROW_metricName) : S("");
+	struct str text = rec_text(rec, (unsigned)to.column->field);
 
-	if (rec->kind == KIND_GROUP)
-		g->wanted = is_wanted(t, rec);
-	EACH (c, t->columns)
-		if (c->field >= 0 && str_eq(c->metric, metric))
-			g->cells[c - t->columns.at] =
-				arena_str(&p->arena, rec_text(rec, (unsigned)c->field));
+	g->cells[to.column - to.table->columns.at] =
+		str_is(text, "0") ? S("0") : arena_str(&p->arena, text);
 }
 
 /* Rows and groups have their level and id in the same fields. */
 static void
+gather_task_row(struct publisher *p, struct workbook *book, const struct record *rec)
+{
+	static const struct targets none;
+	const struct targets *found = map_get(&p->targets_by_metric, rec_text(rec, ROW_metricName));
+
+	EACH (to, *(found ? found : &none))
+		if (str_eq(to->table->level, rec_text(rec, ROW_level)))
+			keep_cell(p,
+				  gathering_for(p, to->table,
+						&book->sheets[to->table - p->contract.tables.at],
+						rec_text(rec, ROW_id)),
+				  *to, rec);
+}
+
+static void
+gather_group(struct publisher *p, const struct report_table *t, struct sheet *sheet,
+	     const struct record *rec)
+{
+	struct gathering *g = gathering_for(p, t, sheet, rec_text(rec, GROUP_id));
+
+	g->wanted = is_wanted(t, rec);
+	EACH (c, t->columns)
+		if (c->field >= 0 && !c->metric.n)
+			keep_cell(p, g, (struct target){t, c}, rec);
+}
+
+static void
+index_targets(struct publisher *p)
+{
+	EACH (t, p->contract.tables) {
+		EACH (c, t->columns) {
+			void **slot = c->metric.n
+					      ? map_at(&p->arena, &p->targets_by_metric, c->metric)
+					      : NULL;
+
+			if (slot && !*slot)
+				*slot = NEW(&p->arena, struct targets);
+			if (slot)
+				PUSH(&p->arena, *(struct targets *)*slot, ((struct target){t, c}));
+		}
+	}
+}
+
+static void
 add_record(struct publisher *p, struct workbook *book, const struct record *rec)
 {
-	bool is_task_row = rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_source), "taskModel");
-
+	if (rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_source), "taskModel"))
+		gather_task_row(p, book, rec);
 	EACH (t, p->contract.tables) {
 		struct sheet *sheet = &book->sheets[t - p->contract.tables.at];
 
-		if ((t->each != rec->kind && !(t->has_metrics && is_task_row)) ||
+		if (t->each != rec->kind ||
 		    (t->level.n && !str_eq(t->level, rec_text(rec, ROW_level))))
 			continue;
 		if (t->each == KIND_GROUP) {
-			gather(p, t, sheet, rec);
+			gather_group(p, t, sheet, rec);
 		} else if (is_wanted(t, rec)) {
 			EACH (c, t->columns)
 				p->cells[c - t->columns.at] =
@@ -271,6 +321,7 @@ write_tables(struct reader *in, const char *dir, bool guard_text)
 	size_t widest = 0;
 
 	contract_load(&p.contract);
+	index_targets(&p);
 	EACH (t, p.contract.tables)
 		widest = MAX(widest, t->columns.n);
 	p.cells = NEW_ARRAY(&p.arena, struct str, widest);

@@ -4,6 +4,7 @@
 
 /* A profile's amounts are read to this many places. No executor has more cores than MOST_UNITS. */
 enum { AMOUNT_PLACES = 6, WHOLE_AMOUNT = 1000000, MOST_UNITS = 1 << 20 };
+enum { STRETCHES_IN_SPAN = 8192 };
 
 struct books {
 	struct model *model;
@@ -176,14 +177,33 @@ find_unfinished(struct model *m, struct app *app)
 struct stage_visit {
 	struct sweep *sweep;
 	struct due *due;
+	struct interval held; /* stretches that follow each other are added as one */
+	double held_ms;
 };
 
 static void
+add_held(struct stage_visit *v)
+{
+	if (v->held.end > v->held.start)
+		sweep_add(v->sweep, PRESENT_TASKS, v->due, v->held,
+			  v->held_ms / (double)(v->held.end - v->held.start));
+}
+
+/* Stretches with a task throughout are joined up to a length at which no share can suffer. */
+static void
 add_stretch(void *context, struct interval when, double tasks)
 {
-	const struct stage_visit *v = context;
+	struct stage_visit *v = context;
+	int64_t longest = (v->sweep->span.end - v->sweep->span.start) / STRETCHES_IN_SPAN;
 
-	sweep_add(v->sweep, PRESENT_TASKS, v->due, when, tasks);
+	if (when.start != v->held.end || when.end - v->held.start > longest || tasks < 1 ||
+	    v->held_ms < (double)(v->held.end - v->held.start)) {
+		add_held(v);
+		v->held.start = when.start;
+		v->held_ms = 0;
+	}
+	v->held.end = when.end;
+	v->held_ms += tasks * (double)(when.end - when.start);
 }
 
 static void
@@ -221,8 +241,11 @@ count_tasks(struct books *b)
 		due->cores_per_task = MAX(
 			task_amount(stage, PROFILE_taskCpus, "spark.task.cpus") / WHOLE_AMOUNT, 1);
 		EACH (a, stage->attempts) {
+			struct stage_visit visit = {&b->sweep, due};
+
 			busy_sort(&a->busy);
-			busy_visit(&a->busy, add_stretch, &(struct stage_visit){&b->sweep, due});
+			busy_visit(&a->busy, add_stretch, &visit);
+			add_held(&visit);
 			note_launch(stage, a->busy.timed ? a->busy.extent.start : NONE);
 			count_use(b, stage, due, a->tallied_ms);
 		}
