@@ -9,7 +9,7 @@ browse() {
 	{
 		cat "$1"
 		echo "<script>const all = (s) => [...document.querySelectorAll(s)];"
-		echo "const column = (role, n) => all('[data-role=' + role + '] tbody tr').map((r) => r.cells[n].textContent);"
+		echo "const column = (role, n) => [...all('[data-role=' + role + ']').pop().tBodies[0].rows].map((r) => r.cells[n].textContent);"
 		echo "document.title = 'RESULT ' + (() => { $2 })();</script>"
 	} >probed.html
 	chromium "${flags[@]}" --dump-dom "file://$PWD/probed.html" 2>/dev/null | sed -n 's/.*<title>RESULT \(.*\)<\/title>.*/\1/p'
@@ -24,6 +24,13 @@ browse() {
 		const operators = column('operators', 0).length; all('[data-role=stages] tr[data-s=\"6\"]')[0].click();
 		return [stages, operators, column('operators', 3)].join(' ')")
 	equal "$got" "4,5,6,7 8 6,6"
+}
+
+@test "in a comparison, a stage narrows the metrics that changed" {
+	evstat diff --html <(simulate --stages 3 --tasks 5) <(simulate --stages 3 --tasks 6) >page
+	got=$(browse page "const ids = () => [...new Set(column('operators', 0))].sort().join().replaceAll(' > ', '=');
+		const first = ids(); all('[data-role=stages] tr[data-s=\"1\"]')[0].click(); return first + ' ' + ids()")
+	equal "$got" "0=0,1=1,2=2 1=1"
 }
 
 @test "it has a light and a dark scheme" {
