@@ -38,8 +38,8 @@ add_word(struct label *l, struct str word, struct str table)
 			       FMT(l->words > MOST_WORDS ? S("...") : word));
 }
 
-static struct str
-word_for(struct operator_type type, struct str node_name)
+struct str
+step_word(struct operator_type type, struct str node_name)
 {
 	return type.role <= ROLE_WRITE ? type.name : operator_word(node_name);
 }
@@ -67,14 +67,14 @@ stage_label(struct arena *a, const struct operator_catalog *c, const struct grou
 		add_word(&l, S("Shuffle"), S(""));
 	EACH (step, w->steps)
 		if (step->node && step->type.role <= ROLE_MAIN)
-			add_word(&l, word_for(step->type, step->name), step_table(step));
+			add_word(&l, step_word(step->type, step->name), step_table(step));
 	/* With no plan, the scopes are a query's operators, or else an RDD's methods. */
 	for (struct str rest = l.words > before ? S("") : stage->scopes; rest.n;) {
 		struct str scope = str_take(&rest, ',');
 		struct operator_type type = operator_type_of(c, scope);
 
 		if (type.role <= ROLE_MAIN || !w->query)
-			add_word(&l, word_for(type, scope), S(""));
+			add_word(&l, step_word(type, scope), S(""));
 	}
 	return l.text;
 }

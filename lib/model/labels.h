@@ -6,6 +6,9 @@
 /* "orders" for "s3://bucket/orders/day=1" or "`db`.`orders`". */
 struct str short_table(struct str table);
 
+/* An operator in a word: "Scan", "Write", or else its name without its engine. */
+struct str step_word(struct operator_type type, struct str node_name);
+
 /* "Scan orders > BroadcastHashJoin > HashAggregate"; empty if the log names no operator. */
 struct str stage_label(struct arena *a, const struct operator_catalog *c, const struct group *stage,
 		       const struct work *w);

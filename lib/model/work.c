@@ -7,8 +7,10 @@ struct draft_step {
 	struct reading {
 		double ms;
 		const struct series *series;
-	} longest[TIMER_PART];    /* of each kind: an operator's timers may overlap */
-	struct draft_step *above; /* the nearest one towards the root */
+	} longest[TIMER_PART];     /* of each kind: an operator's timers may overlap */
+	struct draft_step *above;  /* the nearest one towards the root */
+	struct step *inside;       /* if it has no timer, the step whose time holds its own */
+	const struct step *writer; /* the nearest write above it */
 	double own_ms, below_ms;
 	bool derived, under_pipeline;
 	size_t place;
@@ -216,13 +218,18 @@ list_steps(const struct survey *s, struct work *w)
 	for (size_t i = s->drafts.n; i--;) {
 		struct draft_step *d = s->drafts.at[i];
 		const struct draft_step *above = d->above;
+		struct step *step = &w->steps.at[d->place = i];
 
-		d->place = i;
-		if (d->step.own_ms == NONE && above)
-			d->step.inside = above->step.own_ms != NONE && above->derived
-						 ? &w->steps.at[above->place]
-						 : above->step.inside;
-		w->steps.at[i] = d->step;
+		*step = d->step;
+		d->writer = step->type.role == ROLE_WRITE ? step : above ? above->writer : NULL;
+		if (step->own_ms == NONE && above)
+			d->inside = above->step.own_ms != NONE && above->derived
+					    ? &w->steps.at[above->place]
+					    : above->inside;
+		if (d->inside && step->type.role <= ROLE_MINOR)
+			PUSH(s->arena, d->inside->fused, step);
+		if (step->is_pipeline && d->writer && d->writer != step)
+			PUSH(s->arena, step->fused, d->writer);
 	}
 }
 

@@ -12,8 +12,8 @@ struct step {
 	struct operator_type type;
 	int64_t accumulator; /* of its timer */
 	int64_t own_ms, wait_ms, rows;
-	const struct step *inside; /* if it has no timer, the step whose time holds its own */
-	bool is_pipeline;          /* its time also holds that of whatever takes its rows */
+	VEC(const struct step *) fused; /* those with no timer, whose time is in its own */
+	bool is_pipeline;               /* its time also holds that of whatever takes its rows */
 	VEC(struct str) unknown_timers;
 };
 
@@ -28,13 +28,6 @@ struct work work_of(struct arena *a, const struct operator_catalog *c, const str
 
 /* Whether a plan metric counts its operator's output. */
 bool counts_rows(struct str metric_name);
-/* Whether some of the time of `other` is in that of `s`. */
-static inline bool
-step_holds(const struct step *s, const struct step *other)
-{
-	return other->inside == s || (s->is_pipeline && other->type.role == ROLE_WRITE);
-}
-
 /* The table of a step; empty if it has none. */
 static inline struct str
 step_table(const struct step *s)

@@ -1,4 +1,5 @@
 #include "rollup/steps.h"
+#include "model/labels.h"
 #include "rollup/volumes.h"
 
 /* A step, with what is known of its whole node. Only a node's first step has that. */
@@ -90,31 +91,27 @@ tour(struct tour t, const struct app *app)
 	arena_free(&t.scratch);
 }
 
-/* The operators whose time is in this one's, each name once and the weightiest roles first. */
+/* Each name once, and the weightiest roles first. */
 static void
-out_fused(struct out *o, const struct visit *v)
+out_fused(struct out *o, const struct step *step)
 {
-	size_t start = o->text.n + 1;
+	struct arena arena = {0};
+	struct map listed = {0};
+	const char *comma = "";
 
 	out_blank(o, 1);
-	for (enum operator_role role = 0; v->work && v->step->own_ms > 0 && role <= ROLE_MINOR;
-	     role++) {
-		EACH (s, v->work->steps) {
-			if (s->type.role != role || !step_holds(v->step, s))
+	for (enum operator_role role = 0; step->own_ms > 0 && role <= ROLE_MINOR; role++) {
+		EACH (s, step->fused) {
+			struct str word = step_word((*s)->type, (*s)->name);
+
+			if ((*s)->type.role != role || map_get(&listed, word))
 				continue;
-
-			struct str word = role <= ROLE_WRITE ? s->type.name
-							     : operator_word(s->name),
-				   rest = str_from(buf_str(&o->text), start);
-			bool listed = false;
-
-			while (!listed && rest.n)
-				listed = str_eq(str_take(&rest, ','), word);
-			if (!listed)
-				buf_printf(&o->text, "%s%.*s", o->text.n > start ? "," : "",
-					   FMT(word));
+			*map_at(&arena, &listed, word) = o;
+			buf_printf(&o->text, "%s%.*s", comma, FMT(word));
+			comma = ",";
 		}
 	}
+	arena_free(&arena);
 }
 
 static void
@@ -138,7 +135,7 @@ write_step(void *context, const struct visit *v)
 	out_int(o, s->wait_ms);
 	out_text(o, s->timer);
 	out_int(o, s->accumulator);
-	out_fused(o, v);
+	out_fused(o, s);
 	out_int(o, v->work ? v->work->scaled : NONE);
 	out_blank(o, 1);
 	EACH (name, s->unknown_timers)

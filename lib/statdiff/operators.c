@@ -40,26 +40,31 @@ member_of(struct stage_pair *p, const struct step *s)
 }
 
 static void
+join(struct member *a, struct member *b)
+{
+	if (leader_of(a) != leader_of(b))
+		leader_of(b)->leader = leader_of(a);
+}
+
+static void
 add_side(struct stage_pair *p, const struct work *w, enum side side)
 {
+	struct member *code = NULL;
+
 	EACH (s, w->steps) {
 		if (s->own_ms == NONE || !s->name.n)
 			continue;
 
 		struct member *m = member_of(p, s);
 		m->ms[side] += s->own_ms;
-		EACH (other, w->steps) {
-			/* What is left of generated code's time is of the operators in it. */
-			bool in_code = s->is_pipeline && other->type.role > ROLE_WRITE;
-
-			if (other->type.role > ROLE_MINOR || !(in_code || step_holds(s, other)))
-				continue;
-
-			struct member *joined = leader_of(member_of(p, other));
-			if (joined != leader_of(m))
-				joined->leader = leader_of(m);
-		}
+		code = s->is_pipeline ? m : code;
+		EACH (other, s->fused)
+			join(m, member_of(p, *other));
 	}
+	/* What is left of generated code's time is of the operators in it. */
+	EACH (s, w->steps)
+		if (code && s->type.role > ROLE_WRITE && s->type.role <= ROLE_MINOR)
+			join(code, member_of(p, s));
 }
 
 static int

@@ -28,7 +28,7 @@ start_table(struct page *p, double attributed, double all, bool in_full)
 		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
 			   {"operator", COLUMN_ELASTIC}, {"own time", COLUMN_RIGHT},
 			   {"of task time", 0}, {"rows out", COLUMN_RIGHT | COLUMN_OPTIONAL},
-			   {"bytes", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"size", COLUMN_RIGHT | COLUMN_OPTIONAL},
 			   {"files", COLUMN_RIGHT | COLUMN_OPTIONAL});
 	if (in_full) {
 		table_column(p, t, "by the timer", COLUMN_ELASTIC);
@@ -49,11 +49,13 @@ show_own_times(struct page *p, const struct subject *s, bool in_full)
 	EACH (it, s->steps) {
 		const struct record *step = *it;
 		double ms = rec_number(step, OPERATOR_ownTime);
+		bool wanted =
+			in_full ? rec_text(step, OPERATOR_sqlId).n &&
+					  (ms > 0 || rec_text(step, OPERATOR_unknownTimers).n)
+				: !is_rest(step) &&
+					  (!t || (t->links.n < TOP_STEPS && ms >= 0.01 * all));
 
-		if (attributed <= 0 ||
-		    (in_full ? ms <= 0 && !rec_text(step, OPERATOR_unknownTimers).n
-			     : is_rest(step) ||
-				       (t && (t->links.n == TOP_STEPS || ms < 0.01 * all))))
+		if (attributed <= 0 || !wanted)
 			continue;
 		t = t ? t : start_table(p, attributed, all, in_full);
 		TABLE_ROW(
