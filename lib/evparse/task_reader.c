@@ -118,6 +118,16 @@ read_list(void *context, const char *p)
 	return log->json.error ? NULL : log->json.p;
 }
 
+/* The same where the reader stands; returns their text. */
+static struct str
+read_list_here(struct spark_log *log)
+{
+	const char *start = log->json.p;
+
+	accumulables_read(&log->accumulables, &log->json, &log->plans, false);
+	return log->json.error ? (struct str){0} : str_span(start, log->json.p);
+}
+
 static struct token
 read_slot(struct json *j, int slot)
 {
@@ -136,16 +146,14 @@ read_object(struct spark_log *log, struct json_keys *keys, struct task *t)
 	struct json_walk w = json_object(keys);
 
 	for (int key; (key = json_member(j, &w)) != JSON_END;) {
-		const char *start = j->p;
-
 		if (key == JSON_OTHER)
 			json_value(j);
 		else if (key < TASK_SLOTS)
 			t->slots[key] = read_slot(j, key);
 		else if (key != IN_LIST)
 			read_object(log, keys_in[key], t);
-		else if (read_list(log, start))
-			t->accumulables = str_span(start, j->p);
+		else
+			t->accumulables = read_list_here(log);
 	}
 }
 

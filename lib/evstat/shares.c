@@ -123,6 +123,8 @@ split(struct dealing *d, char *const *paths)
 	size_t count = d->made.n;
 	bool written = true;
 
+	if (!count)
+		return true;
 	for (size_t i = 0; i < count; i++) {
 		outs[i].in_memory = true;
 		*map_at(d->shares->arena, &out_of, made[i]->logged_as) = &outs[i];
@@ -140,8 +142,8 @@ split(struct dealing *d, char *const *paths)
 		}
 	}
 	reader_close(&in);
-	for (size_t i = 0; i < d->made.n; i++) {
-		written = written && flush_to(d->made.at[i]->path, &outs[i]);
+	for (size_t i = 0; i < count; i++) {
+		written = written && flush_to(made[i]->path, &outs[i]);
 		out_free(&outs[i]);
 	}
 	return written;
