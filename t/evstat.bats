@@ -117,3 +117,11 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 	added h 0 1 | run_of 100000 | evstat --records - >findings
 	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings
 }
+
+@test "a report's folder is a log to the summary and to diff" {
+	evstat report -o out "$SIM"
+	evstat "$SIM" >expected
+	ends 0 "evstat out/local-*/ | cmp - expected"
+	ends 0 "evstat diff out/local-* '$SIM'"
+	contains "$output" "no change"
+}

@@ -94,11 +94,27 @@ run_or_explain(const struct recipe *r, const struct pipeline *p)
 	return EXIT_DONE;
 }
 
+/* The folder of one application's report stands for the state that is saved in it. */
+static void
+open_reports(struct arena *a, struct words paths)
+{
+	EACH (path, paths) {
+		const char *state = arena_printf(a, "%s%sstate.tsv", *path,
+						 str_ends(str_of(*path), "/") ? "" : "/")
+					    .p;
+
+		if (**path && !access(arena_printf(a, "%s/report.html", *path).p, F_OK) &&
+		    is_saved_state(state))
+			*path = state;
+	}
+}
+
 int
 run_summary(struct recipe *r, struct words paths)
 {
-	struct pipeline *p = states_of(r, paths, false);
+	open_reports(&r->arena, paths);
 
+	struct pipeline *p = states_of(r, paths, false);
 	PIPE_TO(&r->arena, p, r->accumnorm, "rollup", "--by", "all");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
@@ -111,6 +127,7 @@ run_diff(struct recipe *r, struct words paths)
 
 	if (paths.n != 2)
 		cli_refuse("diff takes two logs or saved states, before and after");
+	open_reports(&r->arena, paths);
 	EACH (word, r->accumnorm) /* the gate knows a metric by its catalog, too */
 		PUSH(&r->arena, r->statdiff, *word);
 
