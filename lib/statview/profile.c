@@ -2,7 +2,7 @@
 #include "statview/parts.h"
 #include <inttypes.h>
 
-enum { TOP_STEPS = 4 };
+enum { TOP_STEPS = 3 };
 
 static bool
 is_rest(const struct record *step)
@@ -15,6 +15,20 @@ cell_if_known(struct page *p, const struct record *step, unsigned field, struct 
 {
 	return rec_text(step, field).n ? cell_amount(p, rec_number(step, field), unit)
 				       : cell_text("", TONE_PLAIN);
+}
+
+/* A GPU scan is where a task first asks for the GPU, and its timer runs on meanwhile. */
+static const char *
+say_waits(const struct subject *s, const struct record *step)
+{
+	const struct item *stage = subject_item(s, "stage", rec_text(step, OPERATOR_stageId));
+
+	return stage && str_is(rec_text(step, OPERATOR_role), "scan") &&
+			       str_starts(rec_text(step, OPERATOR_nodeName), "Gpu") &&
+			       item_sum(stage, "gpuSemaphoreWait") >
+				       rec_number(step, OPERATOR_ownTime) / 2
+		       ? ", with GPU waits"
+		       : "";
 }
 
 static struct table *
@@ -61,7 +75,7 @@ show_own_times(struct page *p, const struct subject *s, bool in_full)
 		TABLE_ROW(
 			p, t, cell_field(p, rec_text(step, OPERATOR_stageId)),
 			cell_field(p, rec_text(step, OPERATOR_sqlId)),
-			cell_text(step_name(p, step, true),
+			cell_text(SAY(p, "%s%s", step_name(p, step, true), say_waits(s, step)),
 				  is_rest(step) ? TONE_FAINT : TONE_PLAIN),
 			cell_if_known(p, step, OPERATOR_ownTime, MS), cell_share(p, ms, all),
 			cell_if_known(p, step, OPERATOR_rows, COUNTED),

@@ -1,7 +1,7 @@
 /* rankings.c - the queries and stages that have the time. */
 #include "statview/parts.h"
 
-enum { TOP_QUERIES = 3, TOP_STAGES = 5, TOP_SKEWS = 3 };
+enum { TOP_QUERIES = 3, TOP_STAGES = 4, TOP_SKEWS = 2, SKEWS_ON_A_PAGE = 10 };
 
 /* The column that has each group's share, and what that is a share of. */
 struct measure {
@@ -136,7 +136,8 @@ show_stages(struct page *p, const struct subject *s, bool in_full)
 
 	struct table *t = PAGE_TABLE(
 		p, {"stage", COLUMN_RIGHT}, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
-		{"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0}, {"task time", COLUMN_RIGHT},
+		{"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0},
+		{"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
 		{"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"what it does", COLUMN_ELASTIC});
 	static const struct table_column more[] = {
 		{"task durations", 0},          {"input", COLUMN_RIGHT},
@@ -180,7 +181,7 @@ void
 show_skew(struct page *p, const struct subject *s, bool in_full)
 {
 	struct items top = items_ranked(&p->arena, s->stages, task_time, NULL,
-					in_full ? 2 * TOP_STAGES : TOP_SKEWS);
+					in_full ? SKEWS_ON_A_PAGE : TOP_SKEWS);
 
 	if (!top.n)
 		return;

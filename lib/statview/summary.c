@@ -51,7 +51,7 @@ show_settings(struct page *p, const struct subject *s, bool in_full)
 	static const char *const main_ones[] = {"spark.executor.cores",
 						"spark.executor.instances",
 						"spark.executor.memory",
-						"spark.master",
+
 						"spark.rapids.sql.concurrentGpuTasks",
 						"spark.sql.files.maxPartitionBytes",
 						"spark.sql.shuffle.partitions",
