@@ -106,7 +106,7 @@ planned() {
 	evparse log | awk '!/^task/ || ++n % 3' | accumnorm | tee samples | stagestat >thinned
 	states --where "$some" log >where
 	states --where true log >otherwise
-	evparse log | accumnorm | stagestat --tasks succeeded >succeeded
+	evparse log | accumnorm | stagestat --tasks=succeeded >succeeded
 	stagestat --tasks succeeded samples >succeeded-thinned
 	for sides in "whole thinned" "thinned whole" "thinned thinned" "succeeded succeeded-thinned"; do
 		ends 1 "statdiff --fail-over duration=10% $sides" "records are lost"

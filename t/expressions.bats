@@ -40,7 +40,7 @@ load common
 
 @test "jq's side channels do not crash it" {
 	ends 0 "task 1 5 | evparse --where '.\"Stage ID\" | debug' | grep -c ^task" "debug: 0"
-	for builtin in stderr input_filename input_line_number input inputs halt halt_error '$__loc__' env; do
+	for builtin in stderr input_filename input_line_number input inputs halt halt_error "\$__loc__" env; do
 		try "task 1 5 | evparse --where '$builtin'"
 		((status <= 1))
 	done

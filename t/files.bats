@@ -46,7 +46,7 @@ header() { echo '{"Event":"DBCEventLoggingListenerMetadata","Rollover Number":'"
 	got=$(states logs | rollup --by app | cells app --kind summary | sort)
 	other=$(helper column out/applications.csv app | sort)
 	equal "$got" "$other"
-	[[ $got =~ ^same$'\n'same~[0-9a-f]{6}$'\n'same~[0-9a-f]{6}$ ]]
+	[[ ${got//$'\n'/,} =~ ^same(,same~[0-9a-f]{6}){2}$ ]]
 	ends 1 "{ states logs/a && states logs/c; } | rollup" "two different applications have this id"
 }
 
@@ -73,7 +73,7 @@ header() { echo '{"Event":"DBCEventLoggingListenerMetadata","Rollover Number":'"
 	mkdir -p tree/{driver,executor/0,eventlog/c/7,.snapshot}
 	{ header 0 7 && tail -n +2 "$HARD"; } >tree/eventlog/c/7/eventlog
 	echo '25/01/01 10:00:00 INFO SparkContext: Running' | tee tree/driver/log4j-active.log | gzip >tree/driver/log4j-2025.log.gz
-	touch tree/executor/0/stderr tree/_SUCCESS 'tree/eventlog_$folder$'
+	touch tree/executor/0/stderr tree/_SUCCESS "tree/eventlog_\$folder\$"
 	printf '{\n  "tier": "basic"\n}\n' >tree/app-1.json
 	echo '{"Event":"click"}' >tree/clicks.jsonl
 	echo '# Notes' >tree/README.md
@@ -126,9 +126,10 @@ header() { echo '{"Event":"DBCEventLoggingListenerMetadata","Rollover Number":'"
 		kill -s $signal $!
 		ended=0 && wait $! || ended=$?
 		exec 7>&-
-		equal $ended $((128 + $(kill -l $signal)))
+		number=$(kill -l $signal)
+		equal $ended $((128 + number))
 		got=$(find out -mindepth 1 -maxdepth 1 | wc -l)
-		equal "$got" "$([ $signal = KILL ] && echo 1 || echo 0)"
+		equal "$got" $((number == 9))
 	done
 	flock out/.evstat-* true
 	evstat report -o out "$HARD"
@@ -138,7 +139,7 @@ header() { echo '{"Event":"DBCEventLoggingListenerMetadata","Rollover Number":'"
 
 @test "a full disk is said once, not for every log" {
 	mkdir logs small
-	for id in {1..8}; do zstd -dc "$SIM" | sed "s/local-1798198626018/app-$id/" >logs/$id; done
+	for id in {1..8}; do zstd -dc "$SIM" | sed "s/local-1798198626018/app-$id/" >"logs/$id"; done
 	unshare -rm mount -t tmpfs -o size=64k none small || skip "no mount namespace can be made here"
 	full() { unshare -rm bash -o pipefail -c "mount -t tmpfs -o size=64k none small && $1"; }
 	for command in "evstat report -o small logs" "evparse logs | accumnorm | stagestat | rollup --by all | csvfmt --outdir small"; do

@@ -6,9 +6,9 @@ status_of() { rollup --by app "$@" | cells app,status --kind summary; }
 
 @test "no line of a saved state can be dropped or repeated unnoticed" {
 	{ task 1 10 "$(update 1 gpuTime 5)" && REASON=TaskKilled METRICS='"JVM GC Time":0,"Result Size":7' task 2 30; } | log_with | states | grep -v '^#' >state
-	lines=$(wc -l <state)
-	((lines > 12))
-	for ((n = 1; n <= lines; n++)); do
+	count=$(wc -l <state)
+	((count > 12))
+	for ((n = 1; n <= count; n++)); do
 		for edit in d p; do
 			for merge in cat stagestat; do
 				try "sed $n$edit state | $merge | status_of"

@@ -32,7 +32,7 @@ described() { jq -nc --arg text "$1" '{Event: "SparkListenerJobStart", "Job ID":
 @test "no secret reaches a record, a state, a table or the page" {
 	secret='password=SWORDFISH'
 	{
-		echo "${SQL}SQLExecutionStart\",\"executionId\":0,\"description\":\"a\\n$secret\\nb\",\"sparkPlanInfo\":$(node "Scan $secret" "$(metric 1 rows sum)")}"
+		printf '%s\n' "${SQL}SQLExecutionStart\",\"executionId\":0,\"description\":\"a\\n$secret\\nb\",\"sparkPlanInfo\":$(node "Scan $secret" "$(metric 1 rows sum)")}"
 		echo '{"Event":"SparkListenerJobStart","Job ID":1,"Stage IDs":[0],"Properties":{"spark.sql.execution.id":"0","spark.job.description":"'$secret'"}}'
 		task 1 5 "$(update 1 rows 1)"
 		task 2 5 | sed 's/"Success"/"ExceptionFailure","Class Name":"E","Description":"'$secret'"/'

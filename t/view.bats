@@ -37,8 +37,8 @@ load common
 @test "the summary fits two screens of 40 lines, however much went on" {
 	simulate --stages 200 --tasks 5 >log
 	for log in log "$SIM" "$FAILURES" "$(log_of spark35-executor-loss)"; do
-		lines=$(evstat "$log" | wc -l)
-		((lines <= 80))
+		count=$(evstat "$log" | wc -l)
+		((count <= 80))
 	done
 }
 

@@ -123,7 +123,8 @@ def unescape(field: str) -> str:
     return re.sub(r"\\(.)", lambda m: {"t": "\t", "n": "\n", "r": "\r"}.get(m[1], m[1]), field)
 
 
-def list_logs(storage: Storage, paths: list[str], outdir: str) -> tuple[list[list[Part]], list[str]]:
+def list_logs(storage: Storage, paths: list[str],
+              outdir: str) -> tuple[list[list[Part]], list[str]]:
     """Each log's parts in order, and the paths that hold none.
 
     evparse groups files by their names alone, so it is shown empty ones of the same names.
@@ -273,7 +274,8 @@ def run(context: Any, options: argparse.Namespace, mapper: Any = map_parts) -> i
     sys.stderr.writelines(messages for _, _, messages, _ in notes + reports)
     unreadable += [uri for uri, has_states, _, failed in notes if failed and not has_states]
     if strays := [uri for uri, has_states, _, failed in notes if not (failed or has_states)]:
-        print(f"evstat: passed over {len(strays)} of the files as no event log, such as {strays[0]}",
+        print(f"evstat: passed over {len(strays)} of the files as no event log, "
+              f"such as {strays[0]}",
               file=sys.stderr)
     write_applications(job, storage, [lines for _, lines, _, _ in reports], unreadable)
     return faults
