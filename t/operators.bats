@@ -76,6 +76,9 @@ unattributed,50,,0'
 	equal "$got" Aggregate,90,90
 	got=$(evstat --catalog own.yaml --folded log)
 	contains "$got" "GpuHashAggregate 90"
+	ends 0 "evstat --catalog <(cat own.yaml) --folded log"
+	equal "$output" "$got"
+	ends 0 "evstat diff --catalog <(cat own.yaml) log log && evstat report --catalog <(cat own.yaml) -o out log"
 }
 
 @test "a bad timer or operator is refused with its line" {

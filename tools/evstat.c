@@ -102,6 +102,7 @@ run(struct recipe *r, int argc, char **argv)
 			   r->statview.at[0]);
 	if (report && optind == argc)
 		cli_refuse("report needs a log or a directory of logs");
+	keep_piped_catalogs(r);
 	return (report ? run_report
 		: diff ? run_diff
 		       : run_summary)(

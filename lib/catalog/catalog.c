@@ -5,7 +5,7 @@
 #include "catalog/document.h"
 #include <errno.h>
 
-enum { CATALOG_FORMAT = 1, MOST_CATALOG_BYTES = 16 << 20 };
+enum { CATALOG_FORMAT = 1 };
 
 static const char *const entry_keys[] = {"name",        "family",      "source",
 					 "unit",        "valueForm",   "storageScale",

@@ -5,6 +5,8 @@
 #include "catalog/metric.h"
 #include "catalog/operators.h"
 
+enum { MOST_CATALOG_BYTES = 16 << 20 };
+
 struct entry {
 	struct metric metric;
 	struct str description, file;

@@ -44,8 +44,9 @@ written_table(struct str name, struct str description)
 	struct str rest = str_from(description, MIN(name.n + 1, description.n)),
 		   table = str_take(&rest, ',');
 
-	return description.n > name.n && !memcmp(description.p, name.p, name.n) &&
-			       !str_has(table, " ") && !str_ends(table, "...")
+	return description.n > name.n && description.p[name.n] == ' ' &&
+			       !memcmp(description.p, name.p, name.n) && !str_has(table, " ") &&
+			       !str_ends(table, "...")
 		       ? table
 		       : S("");
 }

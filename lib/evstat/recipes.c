@@ -1,8 +1,11 @@
 #include "evstat/recipes.h"
 #include "base/cli.h"
 #include "base/io.h"
+#include "catalog/catalog.h"
 #include "record/sniff.h"
+#include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -35,6 +38,27 @@ bool
 is_saved_state(const char *path)
 {
 	return contents_of(path) == HOLDS_RECORDS;
+}
+
+void
+keep_piped_catalogs(struct recipe *r)
+{
+	struct stat info;
+
+	for (size_t i = 1; i < r->accumnorm.n && !r->explain; i += 2) {
+		const char *path = r->accumnorm.at[i];
+		struct buf yaml = {0};
+
+		if (stat(path, &info) || !S_ISFIFO(info.st_mode))
+			continue;
+
+		int copy = memfd_create("catalog", 0);
+		if (copy < 0 || !read_file(path, &yaml, MOST_CATALOG_BYTES) ||
+		    !write_all(copy, buf_str(&yaml)))
+			die(EXIT_USAGE, "%s: cannot read this catalog: %s", path, strerror(errno));
+		r->accumnorm.at[i] = arena_printf(&r->arena, "/dev/fd/%d", copy).p;
+		buf_free(&yaml);
+	}
 }
 
 /* Appends operands, after a "--" if one could be taken for an option. */

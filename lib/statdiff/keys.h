@@ -22,4 +22,11 @@ key_maker work_key, tables_key, types_key;
 /* Which of input, shuffle and output it has; and that with types_key. */
 key_maker role_key, types_and_role_key;
 
+/* A stage with no plan nodes has its name for its nodes_key. */
+static inline bool
+is_a_name(struct str key)
+{
+	return str_starts(key, "=");
+}
+
 #endif

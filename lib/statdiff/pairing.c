@@ -11,6 +11,7 @@ struct group_list {
 /* The groups that share a key, on each side, in order. */
 struct alike {
 	struct group_list sides[SIDES];
+	const char *by;
 };
 
 /* How sure a key must be: where one side has more of it, or there are several, order is a guess. */
@@ -90,6 +91,9 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, str
 			void **slot = map_at(&arena, &by_key, key);
 			if (!*slot) {
 				*slot = NEW(&arena, struct alike);
+				((struct alike *)*slot)->by =
+					rule.key_of == nodes_key && is_a_name(key) ? "name"
+										   : rule.name;
 				PUSH(&arena, all, *slot);
 			}
 			PUSH(&arena, ((struct alike *)*slot)->sides[side], *g);
@@ -104,7 +108,7 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, str
 			continue;
 		for (size_t i = 0; i < MIN(before->n, after->n); i++)
 			if (may_pair(&k, before->at[i], after->at[i], &rule))
-				take(m, list, before->at[i], after->at[i], rule.name);
+				take(m, list, before->at[i], after->at[i], (*it)->by);
 	}
 	arena_free(&arena);
 }
@@ -131,8 +135,7 @@ match_stages(struct matcher *m, const struct pair *owners, bool outside_queries)
 				      owners->groups[side]->stages.n, outside_queries);
 	if (!outside_queries)
 		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_ALONE});
-	match(m, &m->c->stages, sides,
-	      (struct rule){outside_queries ? "name" : "operators", nodes_key, IF_EVEN});
+	match(m, &m->c->stages, sides, (struct rule){"operators", nodes_key, IF_EVEN});
 	match(m, &m->c->stages, sides, (struct rule){"operators", operators_key, IF_EVEN});
 	if (!outside_queries) {
 		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_EVEN});
