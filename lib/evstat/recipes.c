@@ -123,13 +123,14 @@ static void
 open_reports(struct arena *a, struct words paths)
 {
 	EACH (path, paths) {
-		const char *state = arena_printf(a, "%s%sstate.tsv", *path,
-						 str_ends(str_of(*path), "/") ? "" : "/")
-					    .p;
+		struct str folder = {*path, strlen(*path)};
 
-		if (**path && !access(arena_printf(a, "%s/report.html", *path).p, F_OK) &&
-		    is_saved_state(state))
-			*path = state;
+		str_drop_suffix(&folder, "/");
+
+		struct str state = arena_printf(a, "%.*s/state.tsv", FMT(folder));
+		struct str page = arena_printf(a, "%.*s/report.html", FMT(folder));
+		if (folder.n && !access(page.p, F_OK) && is_saved_state(state.p))
+			*path = state.p;
 	}
 }
 
