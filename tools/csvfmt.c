@@ -10,7 +10,7 @@ static const struct cli cli = {
 	.example = "evparse LOG | accumnorm | stagestat | rollup --by all | csvfmt",
 	.help = "usage: csvfmt [--pretty | --json] [--kind KIND] [--columns NAME,...] [--raw-text] [FILE...]\n"
 		"       csvfmt --outdir DIR [--raw-text] [FILE...]\n"
-		"       csvfmt --schema\n"
+		"       csvfmt --schema | --list\n"
 		"Write rollup's rows, or any one kind of record, as CSV with a header.\n\n"
 		"  --pretty            an aligned table in human units\n"
 		"  --json              one JSON object a line\n"
@@ -19,6 +19,7 @@ static const struct cli cli = {
 		"  --outdir DIR        write the report files, from rollup --by all, to DIR/APPLICATION/\n"
 		"  --raw-text          do not put ' before text that a spreadsheet would take for a formula\n"
 		"  --schema            print the contract of the report files\n"
+		"  --list              print their names\n"
 		"  --help, --version\n\n"
 		"Example: rollup --by all state.tsv | csvfmt --outdir out\n",
 	.options = (const struct option[]){{"pretty", no_argument, NULL, 'p'},
@@ -28,6 +29,7 @@ static const struct cli cli = {
 					   {"outdir", required_argument, NULL, 'o'},
 					   {"raw-text", no_argument, NULL, 'r'},
 					   {"schema", no_argument, NULL, 's'},
+					   {"list", no_argument, NULL, 'l'},
 					   CLI_COMMON_OPTIONS},
 };
 
@@ -48,17 +50,19 @@ main(int argc, char **argv)
 		else if (code == 'r')
 			options.guard_text = false;
 		else if (mode && mode != code)
-			cli_refuse("choose one of --pretty, --json, --outdir and --schema");
+			cli_refuse("choose one of --pretty, --json, --outdir, --schema and --list");
 		else
 			mode = code;
 		dir = code == 'o' ? optarg : dir;
 	}
 	if (dir && (!*dir || options.kind.n || options.columns.n))
 		cli_refuse("--outdir takes a folder's name, and no --kind or --columns");
-	if (mode == 's') {
+	if (mode == 's')
 		write_stdout(embedded_reports_yaml);
+	if (mode == 'l')
+		list_tables();
+	if (mode == 's' || mode == 'l')
 		return cli_finish();
-	}
 	options.style = mode == 'p' ? STYLE_PRETTY : mode == 'j' ? STYLE_JSON : STYLE_CSV;
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
 	if (dir)

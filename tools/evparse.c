@@ -92,7 +92,7 @@ main(int argc, char **argv)
 
 	widen_pipe(STDOUT_FILENO);
 	log_init(&log);
-	progress_start(total_bytes(&files));
+	progress_start(total_bytes(&files), false);
 	if (listing)
 		list(&files, &log.out);
 	else

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _evstat() {
-	local tools="evparse accumnorm stagestat rollup csvfmt statview statdiff"
+	local tools="evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace"
 	local current=${COMP_WORDS[COMP_CWORD]} command=("$1") words=
 
 	if [[ ${1##*/} == evstat && $COMP_CWORD -gt 1 && " $tools " == *" ${COMP_WORDS[1]} "* ]]; then
@@ -22,7 +22,7 @@ _evstat() {
 		if [[ $current == -* ]]; then
 			words=$("${command[@]}" --help | grep -oE -- '(^ +|\[|[,|] )--[a-z-]+' | grep -o -- '--.*')
 		elif [[ ${1##*/} == evstat && $COMP_CWORD == 1 ]]; then
-			mapfile -t COMPREPLY < <(compgen -W "report diff $tools" -f -- "$current")
+			mapfile -t COMPREPLY < <(compgen -W "report diff trend trace $tools" -f -- "$current")
 			return
 		fi
 		;;
@@ -30,4 +30,4 @@ _evstat() {
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }
 
-complete -o default -o filenames -F _evstat evstat evparse accumnorm stagestat rollup csvfmt statview statdiff
+complete -o default -o filenames -F _evstat evstat evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace

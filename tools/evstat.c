@@ -1,4 +1,5 @@
-/* evstat - the filters, composed: a summary, a folder of reports, or a comparison. */
+/* evstat - the filters, composed: a summary, a folder of reports, a comparison, trends or a trace.
+ */
 #include "base/cli.h"
 #include "evstat/batch.h"
 #include "evstat/recipes.h"
@@ -9,11 +10,14 @@ static const struct cli cli = {
 	.help = "usage: evstat [--html] LOG...                  where the time went\n"
 		"       evstat report [-j N] -o DIR PATH...     CSV files, a web page and a saved state for each\n"
 		"       evstat diff [--fail-over RULE]... A B   what changed between two runs\n"
-		"       evstat TOOL ...                         one filter: evparse, accumnorm, stagestat,\n"
-		"                                               rollup, csvfmt, statview or statdiff\n"
+		"       evstat trend [--pattern REGEX]... DIR   recurring jobs: which got slower, and which waste most\n"
+		"       evstat trace LOG > trace.json           every task, for Perfetto or Chrome\n"
+		"       evstat TOOL ...                         one filter: evparse, accumnorm, stagestat, rollup,\n"
+		"                                               csvfmt, statview, statdiff, stattrend or evtrace\n"
 		"A LOG is a Spark event log in any form, or a saved state.\n\n"
 		"  --explain                          print the pipeline instead of running it\n"
 		"  -o, --outdir DIR; -j, --jobs N     where reports go, and how many logs to read at once\n"
+		"  --update                           report only what is new, and list all that DIR holds\n"
 		"  --app, --where, --define           as for evparse\n"
 		"  --catalog                          as for accumnorm, rollup and statdiff\n"
 		"  --per, --tasks                     as for stagestat\n"
@@ -21,11 +25,14 @@ static const struct cli cli = {
 		"  --width                            as for statview\n"
 		"  --fail-over, --by, --pair,\n"
 		"  --allow-partial                    as for statdiff\n"
+		"  --pattern                          as for stattrend\n"
 		"  --help, --version\n",
 	.letters = "o:j:",
 	.options = (const struct option[]){{"explain", no_argument, NULL, 'e'},
 					   {"outdir", required_argument, NULL, 'o'},
 					   {"jobs", required_argument, NULL, 'j'},
+					   {"update", no_argument, NULL, 'u'},
+					   {"pattern", required_argument, NULL, 'P'},
 					   {"app", required_argument, NULL, 'A'},
 					   {"where", required_argument, NULL, 'W'},
 					   {"define", required_argument, NULL, 'D'},
@@ -43,15 +50,19 @@ static const struct cli cli = {
 					   CLI_COMMON_OPTIONS},
 };
 
-static const char *const tools[] = {"evparse", "accumnorm", "stagestat", "rollup",
-				    "csvfmt",  "statview",  "statdiff",  NULL};
+static const char *const tools[] = {"evparse",  "accumnorm", "stagestat", "rollup",  "csvfmt",
+				    "statview", "statdiff",  "stattrend", "evtrace", NULL};
+
+enum command_name { SUMMARY, REPORT, DIFF, TREND, TRACE };
+static const char *const commands[] = {"report", "diff", "trend", "trace", NULL};
 
 /* Hands an option on to the tool whose it is. */
 static void
 forward(struct recipe *r, int code)
 {
 	struct words *to = strchr("AWD", code)    ? &r->evparse
-			   : code == 'c'          ? &r->accumnorm
+			   : code == 'c'          ? &r->catalogs
+			   : code == 'P'          ? &r->stattrend
 			   : strchr("pt", code)   ? &r->stagestat
 			   : strchr("HRFw", code) ? &r->statview
 						  : &r->statdiff;
@@ -63,6 +74,7 @@ forward(struct recipe *r, int code)
 	if (option->has_arg)
 		PUSH(&r->arena, *to, optarg);
 	r->allow_partial |= code == 'a';
+	r->records |= code == 'R';
 }
 
 static struct words
@@ -75,12 +87,38 @@ words_of(struct arena *a, char **list)
 	return words;
 }
 
+/* An option that would do nothing is refused. */
+static void
+check_options(const struct recipe *r, enum command_name command)
+{
+	if ((r->dir || r->update) && command != REPORT)
+		cli_refuse("%s is for evstat report", r->dir ? "-o" : "--update");
+	if (r->statdiff.n && command != DIFF)
+		cli_refuse("%s is for evstat diff", r->statdiff.at[0]);
+	if (r->stattrend.n && command != TREND && command != REPORT)
+		cli_refuse("%s is for evstat trend and evstat report", r->stattrend.at[0]);
+	if (r->statview.n && command == REPORT)
+		cli_refuse("%s is not for evstat report, which always writes report.html",
+			   r->statview.at[0]);
+	if ((r->statview.n || r->stagestat.n) && command == TRACE)
+		cli_refuse("%s is not for evstat trace; choose tasks with --where",
+			   (r->statview.n ? r->statview : r->stagestat).at[0]);
+	if ((r->evparse.n || r->stagestat.n) && command == TREND)
+		cli_refuse("%s is not for evstat trend, which reads finished reports",
+			   (r->evparse.n ? r->evparse : r->stagestat).at[0]);
+}
+
 static int
 run(struct recipe *r, int argc, char **argv)
 {
+	static int (*const runners[])(struct recipe *, struct words) = {
+		run_summary, run_report, run_diff, run_trend, run_trace};
+
 	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
 		if (code == 'e')
 			r->explain = true;
+		else if (code == 'u')
+			r->update = true;
 		else if (code == 'o')
 			r->dir = optarg;
 		else if (code == 'j')
@@ -89,24 +127,16 @@ run(struct recipe *r, int argc, char **argv)
 			forward(r, code);
 	}
 
-	bool report = str_is(str_of(argv[optind]), "report"),
-	     diff = str_is(str_of(argv[optind]), "diff");
-	if (report || diff)
-		optind++;
-	if (r->dir && !report)
-		cli_refuse("-o is for evstat report");
-	if (r->statdiff.n && !diff)
-		cli_refuse("%s is for evstat diff", r->statdiff.at[0]);
-	if (r->statview.n && report)
-		cli_refuse("%s is not for evstat report, which always writes report.html",
-			   r->statview.at[0]);
-	if (report && optind == argc)
+	enum command_name command =
+		(enum command_name)(1 + str_index(str_of(argv[optind]), commands));
+	optind += command != SUMMARY;
+	check_options(r, command);
+	if (command == REPORT && optind == argc && !r->update)
 		cli_refuse("report needs a log or a directory of logs");
 	keep_piped_catalogs(r);
-	return (report ? run_report
-		: diff ? run_diff
-		       : run_summary)(
-		r, words_of(&r->arena, diff ? argv + optind : cli_inputs(&cli, argc, argv)));
+	return runners[command](r, words_of(&r->arena, command == SUMMARY || command == TRACE
+							       ? cli_inputs(&cli, argc, argv)
+							       : argv + optind));
 }
 
 int

@@ -1,20 +1,25 @@
-/* statview - the rows of rollup --by all, or statdiff's records, in; a summary for people out. */
+/* statview - the rows of rollup --by all, or statdiff's or stattrend's records, in; a summary for
+ * people out. */
 #include "base/cli.h"
 #include "base/io.h"
+#include "csvfmt/outdir.h"
 #include "statview/parts.h"
+#include <errno.h>
 
 static const struct cli cli = {
 	.tool = "statview",
 	.example = "evparse LOG | accumnorm | stagestat | rollup --by all | statview",
-	.help = "usage: statview [--html | --records | --folded] [--width COLUMNS] [FILE...]\n"
-		"Show where an application's time went, or what statdiff found, in human units.\n\n"
+	.help = "usage: statview [--html | --outdir DIR | --records | --folded] [--width COLUMNS] [FILE...]\n"
+		"Show where an application's time went, or what statdiff or stattrend found, in human units.\n\n"
 		"  --html           one self-contained web page, with every query, stage and operator\n"
+		"  --outdir DIR     write each application's page and summary to DIR/APPLICATION/\n"
 		"  --records        the findings as records, for scripts\n"
 		"  --folded         the task time as stacks, for FlameGraph or speedscope\n"
 		"  --width COLUMNS  fit this width, not the terminal's\n"
 		"  --help, --version\n\n"
 		"Example: rollup --by all state.tsv | statview --html > report.html\n",
 	.options = (const struct option[]){{"html", no_argument, NULL, 'H'},
+					   {"outdir", required_argument, NULL, 'o'},
 					   {"records", no_argument, NULL, 'r'},
 					   {"folded", no_argument, NULL, 'f'},
 					   {"width", required_argument, NULL, 'w'},
@@ -22,15 +27,16 @@ static const struct cli cli = {
 };
 
 static void
-show(const struct subjects *subjects, bool html, const struct terminal *terminal, struct buf *text)
+show(struct subjects *subjects, bool html, const struct terminal *terminal, struct buf *text)
 {
 	struct page page = {0};
 
-	if (subjects->unread.n)
-		page_title(&page, S("Some input is in none of these numbers"));
-	EACH (it, subjects->unread)
-		page_note(&page, TONE_BAD, "Not read", "%s",
-			  page_field(&page, rec_text(*it, SUMMARY_problems), 400));
+	if (subjects->has_trends) {
+		show_trends(&page, subjects, html);
+	} else if (subjects->unread.n) {
+		page_mark(&page, BLOCK_TITLE, S("Some input is in none of these numbers"));
+		show_unread(&page, subjects);
+	}
 	EACH (s, subjects->all)
 		((*s)->is_diff ? show_diff : show_summary)(&page, *s, html);
 	if (html)
@@ -38,6 +44,30 @@ show(const struct subjects *subjects, bool html, const struct terminal *terminal
 	else
 		render_text(text, &page, terminal);
 	arena_free(&page.arena);
+}
+
+/* Returns false if the disk is full, and so nothing more is worth trying. */
+static bool
+publish(const struct subject *s, const char *dir)
+{
+	struct out summary = {.in_memory = true};
+	struct page page = {0};
+	struct buf html = {0};
+
+	show_summary(&page, s, true);
+	render_html(&html, &page);
+	out_copy(&summary, s->summary);
+	write_findings(&summary, s);
+
+	struct report_file files[] = {{PAGE_FILE, buf_str(&html)},
+				      {SUMMARY_FILE, buf_str(&summary.text)}};
+	bool room = outdir_publish(outdir_path(&page.arena, dir, s->app).p, files, COUNT(files)) ||
+		    (errno != ENOSPC && errno != EDQUOT);
+
+	out_free(&summary);
+	buf_free(&html);
+	arena_free(&page.arena);
+	return room;
 }
 
 /* Bracketed as any report is, so that an application with no finding is not taken for a failure. */
@@ -59,6 +89,7 @@ main(int argc, char **argv)
 	struct terminal terminal = terminal_of_stdout();
 	struct subjects subjects = {0};
 	struct out out = {0};
+	const char *dir = NULL;
 	struct reader in;
 	int form = 0;
 
@@ -67,23 +98,31 @@ main(int argc, char **argv)
 		if (code == 'w')
 			terminal.width = (size_t)cli_number("--width", optarg, 20, 10000);
 		else if (form && form != code)
-			cli_refuse("choose one of --html, --records and --folded");
+			cli_refuse("choose one of --html, --outdir, --records and --folded");
 		else
 			form = code;
+		dir = code == 'o' ? optarg : dir;
 	}
+	if (dir && !*dir)
+		cli_refuse("--outdir takes a folder's name");
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
-	if (subjects_read(&subjects, &in, form == 'H')) {
+	if (subjects_read(&subjects, &in, form == 'H' || dir)) {
+		bool of_rollup = !subjects.has_trends;
+
 		EACH (s, subjects.all)
-			if ((*s)->is_diff && (form == 'r' || form == 'f'))
-				cli_refuse(
-					"--records and --folded are for the rows of rollup, not for a comparison");
+			of_rollup &= !(*s)->is_diff;
+		if (form && form != 'H' && !of_rollup)
+			cli_refuse(
+				"--outdir, --records and --folded are for the rows of rollup, not for a comparison or trends");
 		if (form == 'r')
 			list(&subjects, &out);
 		else if (form == 'f')
 			EACH (s, subjects.all)
 				write_stacks(&out.text, *s);
-		else
+		else if (!dir)
 			show(&subjects, form == 'H', &terminal, &out.text);
+		for (size_t i = 0; dir && i < subjects.all.n && publish(subjects.all.at[i], dir);)
+			i++;
 	}
 	reader_close(&in);
 	out_free(&out);

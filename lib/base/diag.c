@@ -86,3 +86,10 @@ must_have(void *memory)
 		diag_tool);
 	_exit(EXIT_FAULT);
 }
+
+void
+diag_relay(struct str messages)
+{
+	if (messages.n)
+		fprintf(stderr, "%s%.*s", isatty(STDERR_FILENO) ? "\r\033[K" : "", FMT(messages));
+}

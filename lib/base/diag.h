@@ -25,4 +25,7 @@ int diag_status(void);
 /* Returns the result of an allocation, or ends the program if it failed. */
 void *must_have(void *memory) __attribute__((returns_nonnull));
 
+/* Passes on what other tools have said. */
+void diag_relay(struct str messages);
+
 #endif

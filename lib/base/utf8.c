@@ -48,8 +48,15 @@ void
 utf8_printable(struct buf *to, struct str text)
 {
 	while (text.n) {
-		uint32_t point = utf8_take(&text);
+		size_t plain = 0;
 
+		while (plain < text.n && text.p[plain] >= ' ' && text.p[plain] < 0x7f)
+			plain++;
+		buf_add(to, (struct str){text.p, plain});
+		if (!(text = str_from(text, plain)).n)
+			break;
+
+		uint32_t point = utf8_take(&text);
 		if (point == '\t' || point == '\n' || point == '\r')
 			point = ' ';
 		buf_upto(to, utf8_put(buf_room(to, 4), is_control(point) ? '?' : point));

@@ -4,7 +4,7 @@
 #define SHAPE "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
 
 /* Spark Connect cuts a long description short, and ends it with "...". */
-static size_t
+size_t
 uuid_length(struct str text)
 {
 	size_t n = 0;

@@ -160,6 +160,7 @@ main_kind_of(struct str by)
 {
 	return str_is(by, "diff")      ? KIND_CHANGE
 	       : str_is(by, "finding") ? KIND_FINDING
+	       : str_is(by, "trend")   ? KIND_RUN
 	       : str_is(by, "table")   ? KIND_TABLE
 				       : KIND_ROW;
 }
@@ -200,7 +201,8 @@ remark_on_kinds(struct listing *l)
 	if (!l->kind_name.n && others.n)
 		fault("%s: a table holds one kind of record, and here are %s; choose with --kind",
 		      l->in->name, buf_cstr(&others));
-	else if (others.n && l->kind != KIND_ROW && l->kind != KIND_CHANGE && l->kind != KIND_TABLE)
+	else if (others.n && l->kind != KIND_ROW && l->kind != KIND_CHANGE &&
+		 l->kind != KIND_TABLE && l->kind != KIND_RUN)
 		warning("%s: listed the '%.*s' records; --kind chooses among the others: %s",
 			l->in->name, FMT(l->kind_name), buf_cstr(&others));
 	buf_free(&others);
@@ -215,10 +217,11 @@ pretty_cell(struct page *p, const struct record *rec, const struct listed *c)
 		"p95",      "p99",       "before",   "after",     "change",   "beforeAvg",
 		"afterAvg", "beforeP95", "afterP95", "beforeMax", "afterMax", NULL};
 	static const char *const in_ms[] = {
-		"wallTime",     "taskTime",     "span",          "startupTime", "workingTime",
-		"waitingTime",  "driverTime",   "unstaffedTime", "wallShare",   "idleCoreTime",
-		"coreTimeHeld", "coreTimeUsed", "gpuTimeHeld",   "gpuTimeUsed", "gpuTimeIdle",
-		"costTime",     "lostTime",     "ownTime",       "waitTime",    NULL};
+		"wallTime",     "taskTime",       "span",           "startupTime", "workingTime",
+		"waitingTime",  "driverTime",     "unstaffedTime",  "wallShare",   "idleCoreTime",
+		"coreTimeHeld", "coreTimeUsed",   "gpuTimeHeld",    "gpuTimeUsed", "gpuTimeIdle",
+		"costTime",     "lostTime",       "ownTime",        "waitTime",    "median",
+		"medianSpan",   "medianTaskTime", "medianCoreTime", NULL};
 	struct str text = cell_of(rec, c);
 
 	if (c->is_text || !rec_is_number(text))
@@ -229,7 +232,8 @@ pretty_cell(struct page *p, const struct record *rec, const struct listed *c)
 		return cell_amount(p, rec_number(rec, c->field),
 				   rec_text(rec, rec->kind == KIND_ROW ? ROW_unit : CHANGE_unit));
 
-	if (str_is(c->name, "bytes"))
+	if (str_is(c->name, "bytes") || str_is(c->name, "medianInput") ||
+	    (rec->kind == KIND_RUN && c->field == RUN_input_bytesRead))
 		return cell_amount(p, rec_number(rec, c->field), S("bytes"));
 	if (str_index(c->name, in_ms) >= 0)
 		return cell_amount(p, rec_number(rec, c->field), S("ms"));

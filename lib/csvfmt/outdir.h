@@ -3,6 +3,11 @@
 #define CSVFMT_OUTDIR_H
 #include "base/arena.h"
 
+/* What a folder has beside its tables. */
+#define STATE_FILE "state.tsv"
+#define PAGE_FILE "report.html"
+#define SUMMARY_FILE "summary.tsv"
+
 struct report_file {
 	const char *name;
 	struct str bytes; /* empty to remove the file */

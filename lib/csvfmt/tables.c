@@ -1,4 +1,5 @@
 #include "csvfmt/tables.h"
+#include "base/io.h"
 #include "csvfmt/cells.h"
 #include "csvfmt/contract.h"
 #include "csvfmt/outdir.h"
@@ -340,4 +341,15 @@ write_tables(struct reader *in, const char *dir, bool guard_text)
 	arena_free(&brackets.arena);
 	arena_free(&p.contract.arena);
 	arena_free(&p.arena);
+}
+
+void
+list_tables(void)
+{
+	struct contract contract = {0};
+
+	contract_load(&contract);
+	EACH (t, contract.tables)
+		write_stdout(arena_printf(&contract.arena, "%.*s.csv\n", FMT(t->name)));
+	arena_free(&contract.arena);
 }

@@ -6,4 +6,7 @@
 /* Reads `in` to its end. Writes nothing unless all of it was there. */
 void write_tables(struct reader *in, const char *dir, bool guard_text);
 
+/* Prints the name of each file that it could write. */
+void list_tables(void);
+
 #endif

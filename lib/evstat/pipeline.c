@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ struct child {
 struct running {
 	struct arena arena;
 	VEC(struct child) children;
+	int errors; /* their standard error */
 };
 
 struct command *
@@ -35,6 +37,20 @@ pipeline_add(struct arena *a, struct pipeline *p, const char *const *words, stru
 }
 
 void
+add_operands(struct arena *a, struct command *c, struct words paths)
+{
+	bool dashed = false;
+
+	EACH (path, paths)
+		dashed |= (*path)[0] == '-' && (*path)[1];
+	if (dashed)
+		PUSH(a, c->words, "--");
+	EACH (path, paths)
+		PUSH(a, c->words, *path);
+}
+
+/* Appends a word as the shell would read it. */
+static void
 put_quoted(struct buf *to, const char *word)
 {
 	static const char safe[] =
@@ -94,21 +110,26 @@ pipeline_explain(const struct pipeline *p)
 	buf_free(&line);
 }
 
-void
-exec_tool(char *const *words)
+const char *
+tool_path(struct arena *a, const char *tool)
 {
 	char self[PATH_MAX];
 	ssize_t n = readlink("/proc/self/exe", self, sizeof(self));
-	struct buf path = {0};
 
 	if (n <= 0)
 		die(EXIT_FAULT, "cannot tell which folder this program is in: /proc/self/exe: %s",
 		    strerror(errno));
-	buf_printf(&path, "%.*s%s",
-		   (int)((size_t)n - str_after_last((struct str){self, (size_t)n}, '/').n), self,
-		   words[0]);
-	execv(buf_cstr(&path), words);
-	die(EXIT_FAULT, "%s: %s; install evstat again", path.p, strerror(errno));
+	n -= (ssize_t)str_after_last((struct str){self, (size_t)n}, '/').n;
+	return arena_printf(a, "%.*s%s", (int)n, self, tool).p;
+}
+
+void
+exec_tool(char *const *words)
+{
+	const char *path = tool_path(&(struct arena){0}, words[0]);
+
+	execv(path, words);
+	die(EXIT_FAULT, "%s: %s; install evstat again", path, strerror(errno));
 }
 
 static void
@@ -148,6 +169,7 @@ start_command(struct running *r, const struct command *c, int input, int output)
 	prctl(PR_SET_PDEATHSIG, SIGKILL); /* no work goes on after evstat has been killed */
 	dup2(input, STDIN_FILENO);
 	dup2(output, STDOUT_FILENO);
+	dup2(r->errors, STDERR_FILENO);
 	exec_tool((char *const *)words.at);
 }
 
@@ -200,23 +222,47 @@ wait_for(const struct child *child)
 	return EXIT_FAULT;
 }
 
-int
-pipeline_run(const struct pipeline *p)
+static bool
+start_to_output(struct running *r, const struct pipeline *p)
 {
-	struct running r = {0};
 	int output = p->output ? open(p->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)
 			       : STDOUT_FILENO;
-	int status = EXIT_DONE;
 
 	if (output < 0) {
 		warning("%s: cannot write: %s", p->output, strerror(errno));
-		return EXIT_FAULT;
+		return false;
 	}
-	start_pipeline(&r, p, output);
+	start_pipeline(r, p, output);
 	if (p->output)
 		close(output);
+	return true;
+}
+
+const char *
+file_in_memory(struct arena *a, struct str bytes, int *fd)
+{
+	*fd = memfd_create("evstat", 0);
+	if (*fd < 0 || fcntl(*fd, F_SETFL, O_APPEND) || !write_all(*fd, bytes))
+		die(EXIT_FAULT, "cannot make a file in memory: %s", strerror(errno));
+	return arena_printf(a, "/dev/fd/%d", *fd).p;
+}
+
+int
+pipelines_run(const struct pipeline *pipelines, size_t count, struct buf *messages)
+{
+	struct running r = {.errors = STDERR_FILENO};
+	const char *held = messages ? file_in_memory(&r.arena, S(""), &r.errors) : NULL;
+	int status = EXIT_DONE;
+
+	for (size_t i = 0; i < count; i++)
+		if (!start_to_output(&r, &pipelines[i]))
+			status = EXIT_FAULT;
 	EACH (child, r.children)
 		status = graver_status(status, wait_for(child));
+	if (held) {
+		read_file(held, messages, SIZE_MAX);
+		close(r.errors);
+	}
 	arena_free(&r.arena);
 	return status;
 }

@@ -25,16 +25,24 @@ struct command *pipeline_add(struct arena *a, struct pipeline *p, const char *co
 			     struct words more);
 #define PIPE_TO(a, p, more, ...) pipeline_add(a, p, (const char *const[]){__VA_ARGS__, NULL}, more)
 
-/* Appends a word as the shell would read it. */
-void put_quoted(struct buf *to, const char *word);
+/* Appends operands, after a "--" if one could be taken for an option. */
+void add_operands(struct arena *a, struct command *c, struct words paths);
+/* The name under which the tools can open these bytes, for as long as `*fd` is open. */
+const char *file_in_memory(struct arena *a, struct str bytes, int *fd);
+
 /* Prints one line to standard output. */
 void pipeline_explain(const struct pipeline *p);
-/* Returns the gravest exit status among its commands. */
-int pipeline_run(const struct pipeline *p);
+/*
+ * Runs them side by side, and returns the gravest exit status among their commands. What they say
+ * on standard error is appended to `messages`, unless that is NULL.
+ */
+int pipelines_run(const struct pipeline *pipelines, size_t count, struct buf *messages);
 /* Wrong usage, then a breach, then a fault, then none. */
 int graver_status(int a, int b);
 
-/* Becomes the tool words[0], from the folder that this program is in and never from PATH. */
+/* A tool is in the folder that this program is in, and is never looked for on PATH. */
+const char *tool_path(struct arena *a, const char *tool);
+/* Becomes the tool words[0]. */
 _Noreturn void exec_tool(char *const *words);
 
 #endif

@@ -2,10 +2,10 @@
 #include "base/cli.h"
 #include "base/io.h"
 #include "catalog/catalog.h"
+#include "evstat/folders.h"
 #include "record/sniff.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,34 +45,18 @@ keep_piped_catalogs(struct recipe *r)
 {
 	struct stat info;
 
-	for (size_t i = 1; i < r->accumnorm.n && !r->explain; i += 2) {
-		const char *path = r->accumnorm.at[i];
+	for (size_t i = 1; i < r->catalogs.n && !r->explain; i += 2) {
+		const char *path = r->catalogs.at[i];
 		struct buf yaml = {0};
 
 		if (stat(path, &info) || !S_ISFIFO(info.st_mode))
 			continue;
 
-		int copy = memfd_create("catalog", 0);
-		if (copy < 0 || !read_file(path, &yaml, MOST_CATALOG_BYTES) ||
-		    !write_all(copy, buf_str(&yaml)))
+		if (!read_file(path, &yaml, MOST_CATALOG_BYTES))
 			die(EXIT_USAGE, "%s: cannot read this catalog: %s", path, strerror(errno));
-		r->accumnorm.at[i] = arena_printf(&r->arena, "/dev/fd/%d", copy).p;
+		r->catalogs.at[i] = file_in_memory(&r->arena, buf_str(&yaml), &(int){0});
 		buf_free(&yaml);
 	}
-}
-
-/* Appends operands, after a "--" if one could be taken for an option. */
-static void
-add_operands(struct arena *a, struct command *c, struct words paths)
-{
-	bool dashed = false;
-
-	EACH (path, paths)
-		dashed |= (*path)[0] == '-' && (*path)[1];
-	if (dashed)
-		PUSH(a, c->words, "--");
-	EACH (path, paths)
-		PUSH(a, c->words, *path);
 }
 
 struct pipeline *
@@ -90,8 +74,8 @@ states_of(struct recipe *r, struct words paths, bool found)
 		cli_refuse("%s is a saved state, and %s needs the log", paths.at[0],
 			   r->evparse.at[0]);
 	/* A catalog changes nothing in a saved state, but a bad one must not go unremarked. */
-	if (count[HOLDS_RECORDS] == paths.n && r->accumnorm.n) {
-		add_operands(a, PIPE_TO(a, p, r->accumnorm, "accumnorm"), paths);
+	if (count[HOLDS_RECORDS] == paths.n && r->catalogs.n) {
+		add_operands(a, PIPE_TO(a, p, r->catalogs, "accumnorm"), paths);
 		PIPE_TO(a, p, r->stagestat, "stagestat");
 	} else if (count[HOLDS_RECORDS] == paths.n) {
 		add_operands(a, PIPE_TO(a, p, r->stagestat, "stagestat"), paths);
@@ -103,7 +87,7 @@ states_of(struct recipe *r, struct words paths, bool found)
 		if (found)
 			PUSH(a, evparse->words, "--skip-strays");
 		add_operands(a, evparse, paths);
-		PIPE_TO(a, p, r->accumnorm, "accumnorm");
+		PIPE_TO(a, p, r->catalogs, "accumnorm");
 		PIPE_TO(a, p, r->stagestat, "stagestat");
 	}
 	return p;
@@ -113,7 +97,7 @@ static int
 run_or_explain(const struct recipe *r, const struct pipeline *p)
 {
 	if (!r->explain)
-		return pipeline_run(p);
+		return pipelines_run(p, 1, NULL);
 	pipeline_explain(p);
 	return EXIT_DONE;
 }
@@ -127,8 +111,8 @@ open_reports(struct arena *a, struct words paths)
 
 		str_drop_suffix(&folder, "/");
 
-		struct str state = arena_printf(a, "%.*s/state.tsv", FMT(folder));
-		struct str page = arena_printf(a, "%.*s/report.html", FMT(folder));
+		struct str state = arena_printf(a, "%.*s/" STATE_FILE, FMT(folder));
+		struct str page = arena_printf(a, "%.*s/" PAGE_FILE, FMT(folder));
 		if (folder.n && !access(page.p, F_OK) && is_saved_state(state.p))
 			*path = state.p;
 	}
@@ -140,7 +124,7 @@ run_summary(struct recipe *r, struct words paths)
 	open_reports(&r->arena, paths);
 
 	struct pipeline *p = states_of(r, paths, false);
-	PIPE_TO(&r->arena, p, r->accumnorm, "rollup", "--by", "all");
+	PIPE_TO(&r->arena, p, r->catalogs, "rollup", "--by", "all");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
 }
@@ -153,7 +137,7 @@ run_diff(struct recipe *r, struct words paths)
 	if (paths.n != 2)
 		cli_refuse("diff takes two logs or saved states, before and after");
 	open_reports(&r->arena, paths);
-	EACH (word, r->accumnorm) /* the gate knows a metric by its catalog, too */
+	EACH (word, r->catalogs) /* the gate knows a metric by its catalog, too */
 		PUSH(&r->arena, r->statdiff, *word);
 
 	struct command *statdiff = PIPE_TO(&r->arena, &p, r->statdiff, "statdiff");
@@ -162,5 +146,71 @@ run_diff(struct recipe *r, struct words paths)
 		statdiff->inputs[i]->may_be_damaged = r->allow_partial;
 	}
 	PIPE_TO(&r->arena, &p, r->statview, "statview");
+	return run_or_explain(r, &p);
+}
+
+/* Adds a folder's summaries, and the states of those reports that are too old to have one. */
+static void
+gather_reports(struct recipe *r, const char *dir, struct words *summaries, struct words *states)
+{
+	struct folders reports = {0};
+	struct buf all = {0};
+
+	folders_list(&reports, &r->arena, dir);
+	if (!reports.all.n)
+		die(EXIT_FAULT,
+		    "%s: this folder holds no reports; make them with evstat report -o %s LOGS",
+		    dir, dir);
+	EACH (f, reports.all) {
+		if (!(*f)->summary.n)
+			PUSH(&r->arena, *states, (*f)->state);
+		else if (r->explain)
+			PUSH(&r->arena, *summaries,
+			     arena_printf(&r->arena, "%s/" SUMMARY_FILE, (*f)->path).p);
+		else /* their names could be too many for a command */
+			buf_add(&all, (*f)->summary);
+	}
+	if (all.n)
+		PUSH(&r->arena, *summaries, file_in_memory(&r->arena, buf_str(&all), &(int){0}));
+	buf_free(&all);
+}
+
+int
+run_trend(struct recipe *r, struct words dirs)
+{
+	struct words summaries = {0}, states = {0};
+	struct pipeline p = {0}, older = {0};
+
+	if (!dirs.n)
+		cli_refuse("trend needs the folder that evstat report wrote");
+	EACH (dir, dirs)
+		gather_reports(r, *dir, &summaries, &states);
+
+	struct command *stattrend = PIPE_TO(&r->arena, &p, r->stattrend, "stattrend");
+	add_operands(&r->arena, stattrend, summaries);
+	if (states.n) {
+		add_operands(&r->arena,
+			     PIPE_TO(&r->arena, &older, r->catalogs, "rollup", "--by", "app"),
+			     states);
+		stattrend->inputs[0] = &older;
+	}
+	if (!r->records)
+		PIPE_TO(&r->arena, &p, r->statview, "statview");
+	return run_or_explain(r, &p);
+}
+
+int
+run_trace(struct recipe *r, struct words paths)
+{
+	struct pipeline p = {0};
+
+	open_reports(&r->arena, paths);
+	EACH (path, paths)
+		if (is_saved_state(*path))
+			cli_refuse(
+				"%s is a saved state, which has no single tasks; trace needs the log",
+				*path);
+	add_operands(&r->arena, PIPE_TO(&r->arena, &p, r->evparse, "evparse"), paths);
+	PIPE_TO(&r->arena, &p, (struct words){0}, "evtrace");
 	return run_or_explain(r, &p);
 }

@@ -6,8 +6,8 @@
 /* The user's options, each with the tool that it is for. */
 struct recipe {
 	struct arena arena;
-	struct words evparse, accumnorm, stagestat, statdiff, statview;
-	bool explain, allow_partial;
+	struct words evparse, catalogs, stagestat, statdiff, stattrend, statview;
+	bool explain, allow_partial, records, update;
 	const char *dir;
 	int jobs;
 };
@@ -23,5 +23,7 @@ struct pipeline *states_of(struct recipe *r, struct words paths, bool found);
 /* Each runs or explains a command, and returns its exit status. */
 int run_summary(struct recipe *r, struct words paths);
 int run_diff(struct recipe *r, struct words paths);
+int run_trace(struct recipe *r, struct words paths);
+int run_trend(struct recipe *r, struct words dirs);
 
 #endif

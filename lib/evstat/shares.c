@@ -1,6 +1,8 @@
 #include "evstat/shares.h"
 #include "base/io.h"
+#include "evstat/recipes.h"
 #include "record/reader.h"
+#include "record/secrets.h"
 #include "record/summary.h"
 #include <errno.h>
 #include <stdio.h>
@@ -8,10 +10,11 @@
 /* The dealing of one file. */
 struct dealing {
 	struct shares *shares;
-	size_t log;
+	struct origin from;
 	struct map by_app;
 	VEC(struct share *) made;
 	bool has_others; /* records that belong to no share */
+	bool has_unread;
 };
 
 static struct share *
@@ -24,8 +27,8 @@ share_for(struct dealing *d, struct str app)
 		struct share *s = *slot = NEW(all->arena, struct share);
 
 		s->logged_as = arena_str(all->arena, app);
-		s->path = arena_printf(all->arena, "%s/state-%zu", all->folder, all->all.n).p;
-		s->log = d->log;
+		s->path = arena_printf(all->arena, "%s/state-%zu", all->work, all->all.n).p;
+		s->from = d->from;
 		PUSH(all->arena, all->all, s);
 		PUSH(all->arena, d->made, s);
 	}
@@ -41,6 +44,7 @@ count_in(const struct record *end, unsigned field)
 static void
 note(struct share *s, const struct record *rec)
 {
+	s->bytes += rec->line.n;
 	if (rec->kind == KIND_BEGIN) {
 		s->signature.context = MAX(s->signature.context,
 					   signature_of_context(rec_text(rec, BEGIN_context)));
@@ -66,6 +70,23 @@ is_of_no_application(const struct record *rec)
 	       (rec->kind == KIND_FAULT && rec_text(rec, FAULT_source).n);
 }
 
+/* The record may be another program's, which does not mask. */
+static void
+note_unread(struct dealing *d, const struct record *fault_record)
+{
+	struct out *o = &d->shares->unread;
+	struct buf fields[2] = {0};
+
+	for (unsigned i = 0; i < COUNT(fields); i++) {
+		buf_add(&fields[i], rec_text(fault_record, i ? FAULT_source : FAULT_message));
+		mask_secrets(&fields[i], 0);
+	}
+	out_no_summary(o, S(""), "unreadable", buf_str(&fields[0]), buf_str(&fields[1]));
+	buf_free(&fields[0]);
+	buf_free(&fields[1]);
+	d->has_unread = true;
+}
+
 static void
 survey(struct dealing *d, char *const *paths)
 {
@@ -80,8 +101,7 @@ survey(struct dealing *d, char *const *paths)
 		if (rec.kind == KIND_STRAY && !all->strays++)
 			all->first_stray = arena_str(all->arena, rec_text(&rec, STRAY_path));
 		if (rec.kind == KIND_FAULT && is_of_no_application(&rec))
-			out_no_summary(&all->unread, S(""), "unreadable",
-				       rec_text(&rec, FAULT_message), rec_text(&rec, FAULT_source));
+			note_unread(d, &rec);
 		if (rec.kind == KIND_STRAY || rec.kind == KIND_FAULT)
 			continue;
 		if (!s || !str_eq(s->logged_as, rec_text(&rec, FIELD_app)))
@@ -149,17 +169,88 @@ split(struct dealing *d, char *const *paths)
 	return written;
 }
 
+static bool
+is_whole(const struct share *s)
+{
+	return s->signature.start && s->ended && !s->damaged && !s->cut;
+}
+
+/* A whole log before any other, and else the one with more. */
+static bool
+is_better(const struct share *a, const struct share *b)
+{
+	if (is_whole(a) != is_whole(b))
+		return is_whole(a);
+	return a->sound_lines != b->sound_lines ? a->sound_lines > b->sound_lines
+						: a->damaged < b->damaged;
+}
+
 bool
-shares_deal(struct shares *s, const char *path, size_t log, bool *accounted)
+share_is_found_state(const struct share *s)
+{
+	return s->from.found && is_saved_state(s->from.source);
+}
+
+/* A stray copy of a log must not cost the log its report, nor a compaction a finished run its. */
+static bool
+beats(const struct share *s, const struct share *best)
+{
+	if (!best->from.source)
+		return is_whole(s) || !is_whole(best);
+	return is_better(s, best) ||
+	       (!is_better(best, s) && share_is_found_state(best) && !share_is_found_state(s));
+}
+
+/* Lets the earlier report of this name, if there is one, keep its name and stand as a copy. */
+static struct share *
+recall(struct shares *all, struct str app)
+{
+	const struct folder *f = all->earlier ? map_get(&all->earlier->by_app, app) : NULL;
+	struct reader in;
+	struct record rec;
+
+	if (!f || !f->state || map_get(&all->best, app))
+		return map_get(&all->best, app);
+
+	struct share *s = NEW(all->arena, struct share);
+	*s = (struct share){f->app, f->app, f->state, {f->current_log}, .earlier = true};
+	reader_open(&in, (char *const[]){(char *)f->state, NULL}, "", NULL);
+	while (reader_next(&in, &rec))
+		note(s, &rec);
+	reader_close(&in);
+	namesakes_name(&all->namesakes, app, s->signature);
+	PUSH(all->arena, all->all, s);
+	return *map_at(all->arena, &all->best, app) = s;
+}
+
+static void
+name_and_weigh(struct shares *all, struct share *s)
+{
+	recall(all, s->logged_as);
+	s->app = namesakes_name(&all->namesakes, s->logged_as, s->signature);
+
+	struct share *best = recall(all, s->app);
+	if (best && !beats(s, best))
+		return;
+	s->wanted = true;
+	s->waits = best && !best->earlier;
+	if (best)
+		best->wanted = false;
+	*map_at(all->arena, &all->best, s->app) = s;
+}
+
+bool
+shares_deal(struct shares *s, const char *path, struct origin from, bool *accounted)
 {
 	char *paths[] = {(char *)path, NULL};
-	struct dealing d = {.shares = s, .log = log};
+	struct dealing d = {.shares = s, .from = from};
 
 	s->unread.in_memory = true;
 	survey(&d, paths);
 	*accounted = d.made.n || d.has_others;
 	EACH (it, d.made) {
-		(*it)->app = namesakes_name(&s->namesakes, (*it)->logged_as, (*it)->signature);
+		name_and_weigh(s, *it);
+		(*it)->mark = (struct mark){d.has_unread ? NO_STAMP : from.stamp, d.made.n};
 		(*it)->alone =
 			d.made.n == 1 && !d.has_others && str_eq((*it)->app, (*it)->logged_as);
 	}
@@ -173,17 +264,15 @@ shares_deal(struct shares *s, const char *path, size_t log, bool *accounted)
 	return written;
 }
 
-static bool
-is_whole(const struct share *s)
+void
+shares_add_unfinished(struct shares *s)
 {
-	return s->signature.start && s->ended && !s->damaged && !s->cut;
-}
+	if (!s->earlier)
+		return;
+	EACH (f, s->earlier->all) {
+		struct share *best = (*f)->whole ? NULL : recall(s, (*f)->app);
 
-bool
-share_is_better(const struct share *a, const struct share *b)
-{
-	if (is_whole(a) != is_whole(b))
-		return is_whole(a);
-	return a->sound_lines != b->sound_lines ? a->sound_lines > b->sound_lines
-						: a->damaged < b->damaged;
+		if (best && best->earlier)
+			best->wanted = best->waits = true;
+	}
 }

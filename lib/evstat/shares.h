@@ -1,27 +1,45 @@
-/* shares.h - a log's states dealt out by application, since an archive may hold several. */
+/*
+ * shares.h - a log's states dealt out by application, since an archive may hold several, and
+ * the choice among the copies of one.
+ */
 #ifndef EVSTAT_SHARES_H
 #define EVSTAT_SHARES_H
+#include "evstat/folders.h"
 #include "record/namesakes.h"
 #include "record/writer.h"
+
+/* The log that some states are of. */
+struct origin {
+	const char *source; /* its first file; NULL if it is gone or has changed */
+	size_t log;
+	uint64_t stamp;
+	bool found; /* in a folder */
+};
 
 /* One application's records from one log. */
 struct share {
 	struct str app;       /* its name in the reports */
 	struct str logged_as; /* its name in the records, before it was told from a namesake */
 	const char *path;     /* of its state */
-	size_t log;
-	bool alone; /* the log has no other records */
+	struct origin from;
+	struct mark mark;
+	uint64_t bytes;
+	bool alone;   /* the log has no other records */
+	bool earlier; /* it is the state of a report that DIR already holds */
+	bool wanted;  /* its report is to be written */
+	bool waits;   /* until the others are written, since it may take the place of one */
 	struct signature signature;
 	int64_t sound_lines, damaged; /* as its end records count them */
 	bool ended, cut;
-	const struct share *better; /* another log has a better copy of the application */
 };
 
-/* Set `arena` and `folder`, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 struct shares {
 	struct arena *arena;
-	const char *folder; /* for their states */
+	const char *work;              /* a folder for their states */
+	const struct folders *earlier; /* NULL unless those reports are to be kept up */
 	VEC(struct share *) all;
+	struct map best; /* the copy of each application that is reported */
 	struct namesakes namesakes;
 	struct out unread; /* a summary record for each input that could not be read */
 	uint64_t strays;
@@ -32,9 +50,11 @@ struct shares {
  * Deals out a file of states. Sets `*accounted` if it had a share, a stray or an unread input.
  * Returns false, after saying why, if a share could not be written.
  */
-bool shares_deal(struct shares *s, const char *path, size_t log, bool *accounted);
+bool shares_deal(struct shares *s, const char *path, struct origin from, bool *accounted);
+/* Adds the earlier reports that are not known to be whole, and that no log has replaced. */
+void shares_add_unfinished(struct shares *s);
 
-/* Whether `a` is the better copy: a whole log before any other, and else the one with more. */
-bool share_is_better(const struct share *a, const struct share *b);
+/* A state that lies in a folder of logs is most likely a report of ours, of one of them. */
+bool share_is_found_state(const struct share *s);
 
 #endif

@@ -160,7 +160,9 @@ logfiles_find(struct logfiles *l, const char *path)
 			any |= take_entry(l, e);
 	}
 	fts_close(walk);
-	if (!any)
+	if (!any && l->may_be_empty)
+		warning("%s: this directory holds no event log", path);
+	else if (!any)
 		logfiles_cannot_list(l, path, "this directory holds no event log");
 }
 

@@ -30,7 +30,8 @@ struct logfiles {
 	VEC(struct logfile) files;
 	VEC(struct unlisted) unlisted;
 	size_t logs;
-	bool has_output; /* a folder that is not searched: ours for reports */
+	bool may_be_empty; /* a directory with no file is then only worth a warning */
+	bool has_output;   /* a folder that is not searched: ours for reports */
 	dev_t output_device;
 	ino_t output_inode;
 };

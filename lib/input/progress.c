@@ -23,10 +23,10 @@ now_ms(void)
 }
 
 void
-progress_start(uint64_t total_bytes)
+progress_start(uint64_t total_bytes, bool silent)
 {
 	/* Records that go to the same terminal would be written over. */
-	wanted = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO) &&
+	wanted = isatty(STDERR_FILENO) && (silent || !isatty(STDOUT_FILENO)) &&
 		 !str_is(str_of(getenv("TERM")), "dumb");
 	total = (double)total_bytes;
 	started_ms = now_ms();
@@ -37,6 +37,22 @@ void
 progress_add(uint64_t bytes)
 {
 	bytes_read += bytes;
+}
+
+/* Ends the line with the time that is left, and shows it. */
+static void
+show(struct buf *text, double done, double per_ms)
+{
+	if (total >= done && per_ms > 0) {
+		buf_add(text, S(", "));
+		put_human(text, (total - done) / per_ms, S("ms"));
+		buf_add(text, S(" left"));
+	}
+	/* The cursor goes back, so that another tool's message starts at the margin. */
+	fprintf(stderr, "\r\033[K%s: %s\r", diag_tool, buf_cstr(text));
+	buf_free(text);
+	diag_progress_shown = true;
+	due_ms = now_ms() + EVERY_MS;
 }
 
 void
@@ -56,16 +72,18 @@ progress_show(void)
 	buf_add(&text, S(", "));
 	put_human(&text, per_ms * 1000, S("bytes"));
 	buf_add(&text, S("/s"));
-	if (total >= done && per_ms > 0) {
-		buf_add(&text, S(", "));
-		put_human(&text, (total - done) / per_ms, S("ms"));
-		buf_add(&text, S(" left"));
-	}
-	/* The cursor goes back, so that another tool's message starts at the margin. */
-	fprintf(stderr, "\r\033[K%s: %s\r", diag_tool, buf_cstr(&text));
-	buf_free(&text);
-	diag_progress_shown = true;
-	due_ms = now_ms() + EVERY_MS;
+	show(&text, done, per_ms);
+}
+
+void
+progress_show_logs(size_t done, size_t all)
+{
+	struct buf text = {0};
+
+	if (!wanted || now_ms() < due_ms)
+		return;
+	buf_printf(&text, "%zu of %zu logs", done, all);
+	show(&text, (double)bytes_read, (double)bytes_read / (now_ms() - started_ms));
 }
 
 void

@@ -1,10 +1,11 @@
 #include "model/accounts.h"
 #include "model/sweep.h"
+#include "record/carried.h"
 #include <math.h>
 
 /* A profile's amounts are read to this many places. No executor has more cores than MOST_UNITS. */
 enum { AMOUNT_PLACES = 6, WHOLE_AMOUNT = 1000000, MOST_UNITS = 1 << 20 };
-enum { STRETCHES_IN_SPAN = 8192 };
+enum { STRETCHES_IN_SPAN = 8192, MOST_SLICES = 240 };
 
 struct books {
 	struct model *model;
@@ -114,22 +115,6 @@ task_amount(const struct group *stage, unsigned field, const char *setting)
 		       : NONE;
 }
 
-static int
-by_first_task(const void *a, const void *b)
-{
-	return ORDER(rec_int(*(const struct record *const *)a, CARRIED_firstTask),
-		     rec_int(*(const struct record *const *)b, CARRIED_firstTask));
-}
-
-static int
-by_task(const void *a, const void *b)
-{
-	int order = ORDER(rec_int(*(const struct record *const *)a, RUNNING_taskId),
-			  rec_int(*(const struct record *const *)b, RUNNING_taskId));
-
-	return order ? order : by_line(a, b);
-}
-
 /* It ran until its stage attempt completed or its executor was removed, or else it is still open.
  */
 static struct unfinished
@@ -149,29 +134,6 @@ close_task(const struct app *app, const struct record *rec)
 	return (struct unfinished){
 		rec, launch == NONE ? 0 : MAX(MIN(end, app->accounts.end) - clamp_time(launch), 0),
 		end == INT64_MAX};
-}
-
-/* A task that was running at the end of one piece may be carried to its end in another. */
-static void
-find_unfinished(struct model *m, struct app *app)
-{
-	int64_t carried_to = NONE, previous = NONE;
-	size_t next = 0;
-
-	SORT(app->running, by_task);
-	SORT(app->carried, by_first_task);
-	EACH (rec, app->running) {
-		int64_t task = rec_int(*rec, RUNNING_taskId);
-
-		for (; next < app->carried.n &&
-		       rec_int(app->carried.at[next], CARRIED_firstTask) <= task;
-		     next++)
-			carried_to =
-				MAX(carried_to, rec_int(app->carried.at[next], CARRIED_lastTask));
-		if (task > carried_to && task != previous)
-			PUSH(&m->arena, app->unfinished, close_task(app, *rec));
-		previous = task;
-	}
 }
 
 struct stage_visit {
@@ -343,6 +305,20 @@ share_out(struct books *b)
 }
 
 static void
+cut_slices(struct books *b)
+{
+	int64_t start = b->sweep.span.start, ms = b->sweep.span.end - start;
+	size_t count = (size_t)MIN(ms, MOST_SLICES);
+	struct slice *slices = NEW_ARRAY(&b->model->arena, struct slice, count);
+
+	for (int64_t i = 0; i < (int64_t)count; i++)
+		slices[i] = (struct slice){start + ms * i / (int64_t)count,
+					   start + ms * (i + 1) / (int64_t)count};
+	b->app->slices.at = b->sweep.slice = slices;
+	b->app->slices.n = count;
+}
+
+static void
 settle_parts(struct books *b)
 {
 	struct app *app = b->app;
@@ -351,11 +327,14 @@ settle_parts(struct books *b)
 	b->stages = NEW_ARRAY(&b->scratch, struct due, app->stages.all.n + 1);
 	b->jobs = NEW_ARRAY(&b->scratch, struct due, app->jobs.all.n);
 	b->queries = NEW_ARRAY(&b->scratch, struct due, app->queries.all.n);
-	find_unfinished(b->model, app);
+	drop_carried(&app->running, app->carried);
+	EACH (rec, app->running)
+		PUSH(&b->model->arena, app->unfinished, close_task(app, *rec));
 	count_tasks(b);
 	count_groups(b, PRESENT_JOB, &app->jobs, b->jobs);
 	count_groups(b, PRESENT_QUERY, &app->queries, b->queries);
 	b->sweep.first_work = first_work(app, b->sweep.span);
+	cut_slices(b);
 	sweep_run(&b->sweep);
 	share_out(b);
 	a->startup_ms = b->sweep.first_work - a->start;

@@ -135,6 +135,12 @@ struct unfinished {
 	bool open; /* as far as the log says, it is still running */
 };
 
+/* One of the equal stretches that the span is cut into, unrounded. */
+struct slice {
+	int64_t start, end;
+	double working_ms, waiting_ms, core_ms_held, core_ms_used;
+};
+
 /* Where the span and the cluster's time went, as rollup(1) defines them. NONE is not known. */
 struct accounts {
 	int64_t start, end, startup_ms, working_ms, waiting_ms, driver_ms;
@@ -161,6 +167,7 @@ struct app {
 	struct map profiles_by_id;
 	VEC(struct unfinished) unfinished;
 	struct accounts accounts;
+	VEC(struct slice) slices; /* if the accounts are whole */
 
 	VEC(struct str) begun; /* the source of each begin record */
 	VEC(struct log_end) ends;

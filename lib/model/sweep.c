@@ -39,6 +39,25 @@ sweep_add(struct sweep *s, enum presence what, struct due *whose, struct interva
 	add_edge(s, (struct edge){end, -change, whose, what});
 }
 
+/* `rate` is what each ms from now until then adds. */
+static void
+fill_slices(struct sweep *s, int64_t now, int64_t until, struct slice rate)
+{
+	while (s->slice && now < until) {
+		while (s->slice->end <= now)
+			s->slice++;
+
+		int64_t end = MIN(until, s->slice->end);
+		double ms = (double)(end - now);
+
+		s->slice->working_ms += ms * rate.working_ms;
+		s->slice->waiting_ms += ms * rate.waiting_ms;
+		s->slice->core_ms_held += ms * rate.core_ms_held;
+		s->slice->core_ms_used += ms * rate.core_ms_used;
+		now = end;
+	}
+}
+
 /* Shares out the time from now until the next edge. */
 static void
 advance(struct sweep *s, struct moment *now, int64_t until)
@@ -70,6 +89,11 @@ advance(struct sweep *s, struct moment *now, int64_t until)
 	} else if (now->present[PRESENT_QUERY]) {
 		now->rate.driver_ms += rest * ONE / (double)now->present[PRESENT_QUERY];
 	}
+	fill_slices(s, now->time, until,
+		    (struct slice){.working_ms = MIN(tasks, 1),
+				   .waiting_ms = jobs > 0 ? 1 - MIN(tasks, 1) : 0,
+				   .core_ms_held = (double)now->cores,
+				   .core_ms_used = to_double(now->cores_used) / ONE});
 	s->idle_gpu_ms += (all_ms - working) * (double)now->gpus;
 	s->peak_cores = MAX(s->peak_cores, now->cores);
 	s->peak_gpus = MAX(s->peak_gpus, now->gpus);

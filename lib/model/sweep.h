@@ -28,6 +28,7 @@ struct sweep {
 	struct interval span;
 	int64_t first_work; /* where the start-up ends */
 	VEC(struct edge) edges;
+	struct slice *slice; /* the first of those that cover the span, to be filled in; or NULL */
 
 	/* The results. */
 	struct due whole;

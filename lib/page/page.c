@@ -6,7 +6,7 @@
 static void
 add_block(struct page *p, struct block b)
 {
-	if (p->heading && b.kind != BLOCK_TITLE)
+	if (p->heading)
 		PUSH(&p->arena, p->blocks,
 		     ((struct block){.kind = BLOCK_HEADING, .text = str_of(p->heading)}));
 	p->heading = NULL;
@@ -24,9 +24,10 @@ keep(struct page *p, struct buf *text)
 }
 
 void
-page_title(struct page *p, struct str text)
+page_mark(struct page *p, enum block_kind kind, struct str text)
 {
-	add_block(p, (struct block){.kind = BLOCK_TITLE, .text = text});
+	p->heading = NULL;
+	add_block(p, (struct block){.kind = kind, .text = text});
 }
 
 void
@@ -45,6 +46,15 @@ page_note(struct page *p, enum tone tone, const char *label, const char *format,
 	buf_vprintf(&text, format, args);
 	va_end(args);
 	add_block(p, (struct block){BLOCK_NOTE, tone, label, keep(p, &text), NULL});
+}
+
+struct picture *
+page_picture(struct page *p)
+{
+	struct picture *picture = NEW(&p->arena, struct picture);
+
+	add_block(p, (struct block){.kind = BLOCK_PICTURE, .picture = picture});
+	return picture;
 }
 
 struct table *
@@ -83,6 +93,13 @@ table_add_row(struct page *p, struct table *t, const struct cell *cells)
 {
 	for (size_t i = 0; i < t->columns.n; i++)
 		table_add(p, t, cells[i]);
+}
+
+bool
+table_has_room(struct table *t)
+{
+	t->left_out += table_rows(t) >= MOST_ROWS;
+	return table_rows(t) < MOST_ROWS;
 }
 
 bool
@@ -145,8 +162,10 @@ cell_field(struct page *p, struct str field)
 struct cell
 cell_amount(struct page *p, double value, struct str unit)
 {
-	return (struct cell){
-		.text = str_of(page_amount(p, value, unit)), .has_key = true, .key = value};
+	return (struct cell){.text = str_of(page_amount(p, value, unit)),
+			     .has_key = true,
+			     .unit = (char)(unit.n ? unit.p[0] : 0),
+			     .key = value};
 }
 
 struct cell
@@ -154,6 +173,6 @@ cell_share(struct page *p, double part, double whole)
 {
 	double share = whole > 0 ? part / whole : 0;
 
-	return (struct cell){
-		str_of(page_percent(p, part, whole)), SHAPE_BAR, TONE_PLAIN, true, share, {share}};
+	return (struct cell){str_of(page_percent(p, part, whole)), SHAPE_BAR, .has_key = true,
+			     .key = share, .at = {share}};
 }

@@ -1,16 +1,26 @@
-/* page.h - what is to be shown, apart from how: headings, notes and tables. */
+/* page.h - what is to be shown, apart from how: headings, notes, tables and pictures. */
 #ifndef PAGE_PAGE_H
 #define PAGE_PAGE_H
 #include "base/arena.h"
+
+/* No table is worth building with more rows than this, nor a page with more panels. */
+enum { MOST_ROWS = 12000, MOST_PANELS = 1000, MOST_SPARKS = 20 };
 
 enum tone { TONE_PLAIN, TONE_GOOD, TONE_WARN, TONE_BAD, TONE_FAINT };
 
 /* Pictures take their numbers as fractions of the cell's width. */
 enum cell_shape {
 	SHAPE_TEXT,
-	SHAPE_BAR,  /* at[0] is its length */
-	SHAPE_BOX,  /* min, p50, p95, max */
-	SHAPE_SPAN, /* start, end */
+	SHAPE_BAR, /* at[0] is its length */
+	SHAPE_BOX, /* min, p50, p95, max */
+	SHAPE_SPARK,
+};
+
+/* A few values as bars, each a fraction of the cell's height, or below 0 if it is not known. */
+struct spark {
+	size_t n;
+	double heights[MOST_SPARKS];
+	enum tone tones[MOST_SPARKS];
 };
 
 struct cell {
@@ -18,8 +28,13 @@ struct cell {
 	enum cell_shape shape;
 	enum tone tone;
 	bool has_key;
+	char unit;  /* keys are sorted by this first */
 	double key; /* to sort by */
-	double at[4];
+	union {
+		double at[4];
+		const struct spark *spark;
+		struct str file; /* that a text links to, as a path from the page's folder */
+	};
 };
 
 enum {
@@ -33,11 +48,11 @@ struct table_column {
 	unsigned flags;
 };
 
-/* On the web page, choosing a query or a stage narrows the tables below it. */
-enum table_role { ROLE_NONE, ROLE_QUERIES, ROLE_STAGES, ROLE_OPERATORS, ROLE_TIMELINE };
+/* On the web page, choosing a query, a stage or a job narrows the tables below it. */
+enum table_role { ROLE_NONE, ROLE_QUERIES, ROLE_STAGES, ROLE_OPERATORS, ROLE_JOBS, ROLE_RUNS };
 
 struct row_links {
-	struct str queries, stages; /* comma lists of ids */
+	struct str groups, stages; /* comma lists of ids; a group is a query, or a recurring job */
 };
 
 struct table {
@@ -45,9 +60,46 @@ struct table {
 	VEC(struct table_column) columns;
 	VEC(struct cell) cells;
 	VEC(struct row_links) links; /* one for each row, if it has a role */
+	size_t left_out;             /* rows that were not added */
+	const char *elsewhere;       /* where all the rows are, if a page could have too many */
 };
 
-enum block_kind { BLOCK_TITLE, BLOCK_HEADING, BLOCK_NOTE, BLOCK_TABLE };
+/* Something on a time axis, or in a flame graph. */
+struct span {
+	double from, upto; /* fractions of the picture's width */
+	unsigned depth;    /* in a flame graph */
+	enum tone tone;
+	struct str text, hint;
+	struct row_links links;
+};
+
+enum { PARTS = 4 };
+
+/* A stretch of a time axis: the cores that were held and busy, and its share in each part. */
+struct stretch {
+	double upto, held, busy, parts[PARTS];
+};
+
+/* Only the web page has these. */
+struct picture {
+	VEC(struct stretch) stretches;
+	VEC(struct span) spans; /* the weightiest first; in a flame graph, each after its parent */
+	size_t left_out;
+	VEC(const char *) axis; /* evenly spaced labels; none for a flame graph */
+	const char *const *part_names;
+};
+
+enum block_kind {
+	BLOCK_TITLE,
+	BLOCK_HEADING,
+	BLOCK_NOTE,
+	BLOCK_BANNER,
+	BLOCK_TABLE,
+	BLOCK_PICTURE,
+	BLOCK_PANEL,   /* what follows is shown when the stage that its text names is chosen */
+	BLOCK_OVERALL, /* ends the panels; what follows is shown while no stage is chosen */
+	BLOCK_FOLD,    /* a heading; the rest of the subject is shown on request */
+};
 
 struct block {
 	enum block_kind kind;
@@ -55,6 +107,7 @@ struct block {
 	const char *label; /* of a note; may be NULL */
 	struct str text;
 	struct table *table;
+	struct picture *picture;
 };
 
 /* All zeroes is the empty page. */
@@ -64,10 +117,12 @@ struct page {
 	const char *heading; /* waits for something to stand under it */
 };
 
-void page_title(struct page *p, struct str text);
+/* Adds a block that has nothing but a text, and forgets a heading that still waits. */
+void page_mark(struct page *p, enum block_kind kind, struct str text);
 void page_heading(struct page *p, const char *text);
 void page_note(struct page *p, enum tone tone, const char *label, const char *format, ...)
 	PRINTF(4, 5);
+struct picture *page_picture(struct page *p);
 struct table *page_table(struct page *p);
 void table_column(struct page *p, struct table *t, const char *title, unsigned flags);
 void table_add(struct page *p, struct table *t, struct cell c);
@@ -78,6 +133,14 @@ void table_add(struct page *p, struct table *t, struct cell c);
 struct table *page_table_of(struct page *p, const struct table_column *columns);
 void table_add_row(struct page *p, struct table *t, const struct cell *cells);
 
+static inline size_t
+table_rows(const struct table *t)
+{
+	return t->columns.n ? t->cells.n / t->columns.n : 0;
+}
+
+/* Whether it has room for another row. One that it has not is counted as left out. */
+bool table_has_room(struct table *t);
 /* A table whose columns all have an empty title has no line of them. */
 bool table_has_titles(const struct table *t);
 
@@ -99,6 +162,7 @@ struct terminal {
 /* What standard output is, by its size, COLUMNS, NO_COLOR, TERM and the locale. */
 struct terminal terminal_of_stdout(void);
 void render_text(struct buf *to, const struct page *p, const struct terminal *t);
+/* A page that would pass 10 MB is cut to fit, and says what was left out. */
 void render_html(struct buf *to, const struct page *p);
 
 #endif

@@ -1,95 +1,196 @@
 "use strict";
-// Sorting, narrowing and the colour scheme. The page is complete without this.
-const ROWS_AT_FIRST = 200;
-const root = document.documentElement;
-root.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
-document.getElementById("theme").onclick = () => root.classList.toggle("dark");
+// Choosing, searching, sorting and the colour scheme. A choice lives in the URL's fragment.
+const FIRST_ROWS = 12, FIRST_ROWS_AT_MOST = 20, ROWS_A_STEP = 500;
+const ROLES = {
+  queries: { chooses: "query", by: [] }, stages: { chooses: "stage", by: ["query"] },
+  operators: { by: ["query", "stage"] }, jobs: { chooses: "job", by: [] }, runs: { by: ["job"] },
+};
+const root = document.documentElement, find = document.getElementById("find");
+const articles = [...document.querySelectorAll("article")], views = new Map();
+let printing = false, drawn = articles[0], followedStage = null;
 
-const lists = (ids, id) => id === null || (ids || "").split(",").includes(id);
+const state = () => new URLSearchParams(location.hash.slice(1));
+const articleOf = (choice) => articles[choice.get("app") || 0] || articles[0];
+const isOf = (element, what, id) =>
+  id === null || (element.dataset[what === "stage" ? "s" : "g"] || "").split(",").includes(id);
 
-function pill(text, action) {
-  const button = document.createElement("button");
-  button.className = "pill";
-  button.textContent = text;
-  button.onclick = action;
-  return button;
+function make(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
 }
 
+function setUpTheme() {
+  let theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  try { theme = localStorage.getItem("evstat-theme") || theme; } catch { /* storage is turned off */ }
+  root.classList.toggle("dark", theme === "dark");
+  document.getElementById("theme").onclick = () => {
+    localStorage.setItem("evstat-theme", root.classList.toggle("dark") ? "dark" : "light");
+  };
+}
+
+function viewOf(table) {
+  if (!views.has(table)) {
+    const rest = table.parentNode.querySelector("script"), rows = [...table.tBodies[0].rows];
+    const view = { table, rest, rows, most: 0, more: make("button", { className: "more", hidden: true }) };
+    view.more.onclick = () => showMore(view);
+    table.parentNode.after(view.more);
+    views.set(table, view);
+  }
+  return views.get(table);
+}
+
+// The page holds a long table's later rows as its own markup, with the log's text escaped.
+function allRows(view) {
+  if (view.rest) {
+    view.rows = view.rows.concat([...make("tbody", { innerHTML: view.rest.text }).rows]);
+    view.rest = null;
+  }
+  return view.rows;
+}
+
+function draw(view, choice) {
+  const role = ROLES[view.table.dataset.role] || { by: [] }, body = view.table.tBodies[0];
+  const words = view.table.tHead.rows[0].cells.length ? find.value.toLowerCase().split(/\s+/).filter(Boolean) : [];
+  const narrowing = role.by.filter((what) => choice.has(what)), chosen = choice.get(role.chooses);
+  const isChosen = (row) => chosen !== null && isOf(row, role.chooses, chosen);
+  const fits = (row) => narrowing.every((what) => isOf(row, what, choice.get(what))) && words.every((word) =>
+    (row.words ??= [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase()).includes(word));
+  const needsAll = printing || view.most || words.length || narrowing.length || chosen !== null;
+  const rows = needsAll ? allRows(view).filter(fits) : view.rows;
+  const count = rows.length + Number(view.rest?.dataset.rows || 0);
+  const brief = count > FIRST_ROWS_AT_MOST && !view.table.closest(".panel");
+  const most = printing ? count : view.most || (brief ? FIRST_ROWS : count);
+  const shown = rows.filter((row, i) => i < most || isChosen(row)), focused = document.activeElement;
+  for (const row of shown) row.classList.toggle("chosen", isChosen(row));
+  if (shown.length !== body.rows.length || shown.some((row, i) => row !== body.rows[i])) {
+    body.replaceChildren(...shown);
+    if (body.contains(focused)) focused.focus({ preventScroll: true });
+  }
+  view.more.hidden = count > 0 && shown.length === count;
+  view.more.disabled = !count;
+  view.more.textContent = !count ? "No row fits the search or the choice" :
+    count - most > ROWS_A_STEP ? `Show ${ROWS_A_STEP} more of ${count} rows` : `Show all ${count} rows`;
+}
+
+function choiceFor(element) {
+  const choice = state();
+  return articleOf(choice).contains(element) ? choice : new URLSearchParams();
+}
+
+// The focus goes on to the first of the new rows.
+function showMore(view) {
+  const { rows } = view.table.tBodies[0], before = new Set(rows);
+  view.most = (view.most || FIRST_ROWS) + ROWS_A_STEP;
+  draw(view, choiceFor(view.table));
+  const first = [...rows].find((row) => !before.has(row));
+  (first.querySelector("a") || Object.assign(first, { tabIndex: -1 })).focus();
+}
+
+// Amounts in different units are not compared: each unit's rows stay together.
 function sortBy(view, heading) {
-  const cellOf = (row) => row.cells[heading.cellIndex];
-  const numeric = view.rows.some((row) => "k" in cellOf(row).dataset);
-  const was = heading.getAttribute("aria-sort");
-  const sign = (was ? was === "ascending" : numeric) ? -1 : 1;
-  const keyOf = (cell) => (numeric ? Number(cell.dataset.k) : cell.textContent);
-  const keys = new Map(view.rows.map((row) => [row, keyOf(cellOf(row))]));
-  const compare = (a, b) =>
-    numeric ? isNaN(a) - isNaN(b) || sign * (a - b) : sign * a.localeCompare(b);
+  const cells = new Map(allRows(view).map((row) => [row, row.cells[heading.cellIndex]]));
+  const numeric = [...cells.values()].some((cell) => "k" in cell.dataset);
+  const was = heading.getAttribute("aria-sort"), sign = (was ? was === "ascending" : numeric) ? -1 : 1;
+  const keys = new Map([...cells].map(([row, cell]) =>
+    [row, numeric ? { unit: cell.dataset.u || "", value: Number(cell.dataset.k) } : cell.textContent]));
+  const words = new Intl.Collator(undefined, { numeric: true });
+  const compare = (a, b) => !numeric ? sign * words.compare(a, b) :
+    isNaN(a.value) - isNaN(b.value) || words.compare(b.unit, a.unit) || sign * (a.value - b.value);
   view.rows.sort((a, b) => compare(keys.get(a), keys.get(b)) || 0);
   for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", sign < 0 ? "descending" : "ascending");
+  draw(view, choiceFor(view.table));
 }
 
-function setUp(article) {
-  const chosen = { q: null, s: null };
-  const views = [...article.querySelectorAll("table")].map((table) => {
-    const footer = document.createElement("div");
-    table.parentNode.after(footer);
-    return { table, footer, role: table.dataset.role, rows: [...table.tBodies[0].rows], all: false };
-  });
-
-  function choose(key, id) {
-    chosen[key] = chosen[key] === id ? null : id;
-    if (key === "q") chosen.s = null;
-    drawAll();
+// A stage's own figures take the place of the whole application's.
+function drawPanel(article, stage) {
+  const overall = article.querySelector(".overall");
+  if (!overall) return;
+  if (!article.panel) {
+    article.panel = make("section", { className: "panel", tabIndex: -1 });
+    article.panel.stage = null;
+    (article.querySelector("[data-role=stages]")?.parentNode.nextSibling || overall.previousSibling).after(article.panel);
   }
-
-  function draw(view) {
-    const byQuery = view.role === "stages" || view.role === "operators";
-    const byStage = view.role === "operators";
-    const rows = view.rows.filter((row) =>
-      (!byQuery || lists(row.dataset.q, chosen.q)) && (!byStage || lists(row.dataset.s, chosen.s)));
-    const shown = view.all ? rows : rows.slice(0, ROWS_AT_FIRST);
-    const body = document.createDocumentFragment();
-    for (const row of shown) {
-      row.classList.toggle("chosen", view.role === "queries" ? row.dataset.q === chosen.q :
-        view.role === "stages" && row.dataset.s === chosen.s);
-      body.append(row);
-    }
-    view.table.tBodies[0].replaceChildren(body);
-    view.footer.replaceChildren();
-    if (byQuery && chosen.q !== null) {
-      view.footer.append(pill(`Only query ${chosen.q} \u00d7`, () => choose("q", null)));
-    }
-    if (byStage && chosen.s !== null) {
-      view.footer.append(pill(`Only stage ${chosen.s} \u00d7`, () => choose("s", null)));
-    }
-    if (shown.length < rows.length) {
-      view.footer.append(pill(`Show all ${rows.length} rows`, () => { view.all = true; draw(view); }));
-    }
+  if (article.panel.stage === stage) return;
+  const source = [...article.querySelectorAll("[data-panel]")].find((s) => s.dataset.panel === stage);
+  article.panel.stage = stage;
+  article.panel.innerHTML = source ? source.text : "";
+  if (!source && stage !== null) {
+    article.panel.append(make("h2", { textContent: `Stage ${stage}` }), "This page has the details of only the " +
+      "stages that took most time. The others' are in what rollup --by stage writes, and in the report's CSV files.");
   }
+  overall.hidden = stage !== null;
+}
 
-  function drawAll() {
-    views.forEach(draw);
-    for (const span of article.querySelectorAll(".timeline i")) {
-      span.classList.toggle("dim", !lists(span.dataset.q, chosen.q) || !lists(span.dataset.s, chosen.s));
-    }
+function drawArticle(article, choice) {
+  const tables = () => [...article.querySelectorAll("table")];
+  tables().forEach(viewOf);
+  drawPanel(article, choice.get("stage"));
+  for (const table of tables()) draw(viewOf(table), choice);
+  for (const span of article.querySelectorAll(".spans a")) {
+    const fits = isOf(span, "query", choice.get("query")) && (!span.dataset.s || isOf(span, "stage", choice.get("stage")));
+    span.classList.toggle("dim", !fits);
   }
+}
 
-  article.onclick = ({ target }) => {
-    const view = views.find((v) => v.table.contains(target));
-    const row = target.closest("tr");
-    if (target.matches(".timeline i")) {
-      choose("s", target.dataset.s);
-    } else if (view && target.closest("th")) {
-      sortBy(view, target.closest("th"));
-      draw(view);
-    } else if (view && row) {
-      row.classList.toggle("open");
-      if (view.role === "queries") choose("q", row.dataset.q);
-      if (view.role === "stages") choose("s", row.dataset.s);
-    }
-  };
+function drawAll() {
+  for (const article of articles) drawArticle(article, choiceFor(article));
+}
+
+function choose(article, what, id) {
+  const choice = choiceFor(article);
+  if (articles.length > 1) choice.set("app", articles.indexOf(article));
+  if (id === null || choice.get(what) === id) choice.delete(what); else choice.set(what, id);
+  if (what === "query") choice.delete("stage");
+  history.pushState(null, "", `#${choice}`);
+  follow();
+}
+
+function follow() {
+  const choice = state(), article = articleOf(choice), typed = find.value;
+  find.value = choice.get("find") || "";
+  if (typed !== find.value) drawAll();
+  if (drawn !== article) drawArticle(drawn, choiceFor(drawn));
+  drawArticle(drawn = article, choice);
+  document.getElementById("choice").replaceChildren(...["query", "stage", "job"].filter((what) => choice.has(what))
+    .map((what) => make("button", {
+      textContent: `${what === "job" ? "One job" : `${what} ${choice.get(what)}`} \u00d7`, title: "Show all again",
+      onclick: () => { choose(article, what, null); find.focus(); },
+    })));
+  if (choice.has("stage") && followedStage !== choice.get("stage")) article.panel?.scrollIntoView();
+  followedStage = choice.get("stage");
+  if (choice.has("job")) article.querySelector("[data-role=runs]")?.scrollIntoView({ block: "nearest" });
+}
+
+function onClick(event) {
+  const { target } = event, article = target.closest("article"), row = target.closest("tr");
+  if (!article || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (target.closest("th")?.querySelector("button")) return sortBy(viewOf(target.closest("table")), target.closest("th"));
+  if (!target.closest("a") && !getSelection().isCollapsed) return;
+  const link = target.closest("a") || row?.querySelector("a[href^='#']");
+  if (!link) row?.classList.toggle("open");
+  if (!link?.getAttribute("href")?.startsWith("#")) return;
+  event.preventDefault();
+  const [what, id] = [...new URLSearchParams(link.hash.slice(1))].pop();
+  choose(article, what, id);
+  if (what === "stage" && state().has("stage")) article.panel?.focus({ preventScroll: true });
+}
+
+find.oninput = () => {
+  const choice = state();
+  if (find.value) choice.set("find", find.value); else choice.delete("find");
+  history.replaceState(null, "", `#${choice}`);
   drawAll();
+};
+addEventListener("popstate", follow);
+addEventListener("click", onClick);
+for (const name of ["beforeprint", "afterprint"]) {
+  addEventListener(name, () => {
+    printing = name === "beforeprint";
+    for (const fold of document.querySelectorAll("details")) fold.open = printing;
+    drawAll();
+  });
 }
-
-document.querySelectorAll("article").forEach(setUp);
+setUpTheme();
+document.querySelector("header").hidden = false;
+drawAll();
+if (articles.length) follow();

@@ -190,15 +190,32 @@ put_picture(struct pen *p, const struct cell *c)
 }
 
 static void
+put_spark(struct pen *p, const struct spark *s)
+{
+	enum { HEIGHTS = 8 };
+	static const char *const glyphs[2][HEIGHTS] = {{"_", ".", ":", "-", "=", "+", "*", "#"},
+						       {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
+
+	for (size_t i = 0; i < s->n; i++)
+		put(p,
+		    str_of(s->heights[i] < 0 ? " "
+					     : glyphs[p->terminal->unicode]
+						     [place_in(s->heights[i], HEIGHTS - 1)]),
+		    s->tones[i] ? style_of(s->tones[i]) : "36");
+}
+
+static void
 put_cell(struct pen *p, const struct cell *c, size_t start, size_t width, bool right)
 {
 	struct str text = printable(p, c->text), dots = p->terminal->unicode ? S("…") : S("...");
 	size_t needed = width_of(text);
 
 	move_to(p, start);
-	if (c->shape != SHAPE_TEXT)
+	if (c->shape == SHAPE_SPARK)
+		put_spark(p, c->spark);
+	else if (c->shape != SHAPE_TEXT)
 		put_picture(p, c);
-	if (c->shape == SHAPE_BOX)
+	if (c->shape == SHAPE_BOX || c->shape == SHAPE_SPARK)
 		return;
 	if (needed > width) {
 		put(p, take_columns(&text, width - MIN(width, width_of(dots)), &needed),
@@ -228,8 +245,9 @@ measure(struct pen *p, const struct table *t, size_t *widths)
 		const struct cell *c = &t->cells.at[i];
 		size_t *width = &widths[i % t->columns.n];
 		size_t needed = c->shape == SHAPE_BAR ? BAR_WIDTH + MAX(SHARE_WIDTH, 1 + c->text.n)
-				: c->shape == SHAPE_BOX ? BOX_WIDTH
-							: width_of(printable(p, c->text));
+				: c->shape == SHAPE_BOX   ? BOX_WIDTH
+				: c->shape == SHAPE_SPARK ? c->spark->n
+							  : width_of(printable(p, c->text));
 
 		*width = MAX(*width, needed);
 	}
@@ -297,7 +315,7 @@ render_text(struct buf *to, const struct page *page, const struct terminal *term
 			put_table(&p, b->table);
 		} else if (b->kind == BLOCK_NOTE) {
 			put_note(&p, b);
-		} else {
+		} else if (b->kind == BLOCK_TITLE || b->kind == BLOCK_HEADING) {
 			if (b > page->blocks.at)
 				end_line(&p);
 			put_wrapped(&p, b->text, 0, b->kind == BLOCK_TITLE ? "1;4" : "1");

@@ -26,7 +26,7 @@ struct brackets {
 struct bracket *brackets_note(struct brackets *b, const struct record *rec);
 /* These report why not. */
 bool brackets_closed(const struct brackets *b, const struct reader *in);
-/* Whether these are all the records of `rollup --by all`, or of statdiff, once. */
+/* Whether these are all the records of `rollup --by all`, or of statdiff or stattrend, once. */
 bool bracket_is_whole(const struct bracket *b, const struct reader *in);
 
 /* These write the report record of an answer that leaves nothing out, and any done record. */
@@ -43,6 +43,12 @@ static inline bool
 bracket_is_diff(const struct bracket *b)
 {
 	return str_is(b->by, "diff");
+}
+
+static inline bool
+bracket_is_trend(const struct bracket *b)
+{
+	return str_is(b->by, "trend");
 }
 
 #endif

@@ -161,6 +161,9 @@ enum { RECORD_FORMAT = 2 };
 #define TABLE_COLUMNS(X, K) \
 	X(K, table, T) X(K, access, T) X(K, operators, R) X(K, rows, N) X(K, bytes, N) X(K, files, N) \
 	X(K, ownTime, N) X(K, sqlIds, T)
+#define SLICE_COLUMNS(X, K) \
+	X(K, startTime, R) X(K, endTime, R) X(K, startupTime, R) X(K, workingTime, R) \
+	X(K, waitingTime, R) X(K, driverTime, R) X(K, coreTimeHeld, I) X(K, coreTimeUsed, R)
 #define FINDING_COLUMNS(X, K) \
 	X(K, rule, T) X(K, level, T) X(K, id, T) X(K, costTime, N) X(K, text, T) X(K, advice, T) \
 	X(K, costOf, T) X(K, taskTime, N)
@@ -178,6 +181,18 @@ enum { RECORD_FORMAT = 2 };
 #define BREACH_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, rule, T) \
 	X(K, message, T)
+
+#define RUN_COLUMNS(X, K) \
+	X(K, job, T) X(K, number, R) X(K, name, T) X(K, status, T) X(K, startTime, I) X(K, span, I) \
+	X(K, taskTime, I) X(K, coreTimeHeld, I) X(K, input_bytesRead, I) X(K, idleCoreTime, I) \
+	X(K, gpuTimeIdle, I) X(K, failedJobs, I) X(K, comparedRuns, R) X(K, verdict, T) \
+	X(K, measure, T) X(K, median, I) X(K, ratio, N) X(K, inputRatio, N) X(K, cause, T) \
+	X(K, rule, T) X(K, costTime, I) X(K, costOf, T) X(K, text, T)
+#define TREND_COLUMNS(X, K) \
+	X(K, job, T) X(K, rank, R) X(K, gpuRank, I) X(K, runs, R) X(K, names, R) X(K, firstStart, I) \
+	X(K, lastStart, I) X(K, medianSpan, I) X(K, medianTaskTime, I) X(K, medianCoreTime, I) \
+	X(K, medianInput, I) X(K, coreTimeHeld, N) X(K, idleCoreTime, N) X(K, gpuTimeHeld, N) \
+	X(K, gpuTimeIdle, N) X(K, markedRuns, R) X(K, verdict, T)
 
 #define LOGFILE_COLUMNS(X, K) X(K, log, R) X(K, part, I) X(K, path, T)
 #define STRAY_COLUMNS(X, K) X(K, path, T) X(K, reason, T)
@@ -230,7 +245,10 @@ enum { RECORD_FORMAT = 2 };
 	X(RESOURCES, "resources", RESOURCES_COLUMNS, ROLLUP, 2, 15) \
 	X(OPERATOR, "operator", OPERATOR_COLUMNS, ROLLUP, 2, 21) \
 	X(TABLE, "table", TABLE_COLUMNS, ROLLUP, 2, 10) \
-	X(FINDING, "finding", FINDING_COLUMNS, STATVIEW, 2, 10)
+	X(FINDING, "finding", FINDING_COLUMNS, STATVIEW, 2, 10) \
+	X(SLICE, "slice", SLICE_COLUMNS, ROLLUP, 2, 10) \
+	X(RUN, "run", RUN_COLUMNS, STATTREND, 2, 25) \
+	X(TREND, "trend", TREND_COLUMNS, STATTREND, 2, 19)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,
@@ -265,6 +283,7 @@ enum writer {
 	BY_ROLLUP,
 	BY_STATDIFF,
 	BY_STATVIEW,
+	BY_STATTREND,
 	BY_FACT,
 	BY_BRACKET
 };

@@ -165,6 +165,7 @@ add_app(struct answer *a, struct app *app)
 		write_app_settings(a->out, app);
 		write_causes(a->out, app);
 		write_unfinished(a->out, app);
+		write_slices(a->out, app);
 	}
 	if ((a->request->levels & ALL_LEVELS) == ALL_LEVELS && !a->selects)
 		write_table_facts(a->out, app);

@@ -26,6 +26,44 @@ write_unfinished(struct out *o, const struct app *app)
 	}
 }
 
+/* What a rounded running total grows by, so that the slices add up to the whole. */
+static int64_t
+share_of(double *total, double more)
+{
+	int64_t before = whole_ms(*total);
+
+	return whole_ms(*total += more) - before;
+}
+
+void
+write_slices(struct out *o, const struct app *app)
+{
+	int64_t first_work = app->slices.n ? app->accounts.start + app->accounts.startup_ms : 0;
+	struct slice sum = {0};
+
+	EACH (s, app->slices) {
+		int64_t startup = MAX(MIN(s->end, first_work) - s->start, 0),
+			rest = s->end - s->start - startup;
+		int64_t working = share_of(&sum.working_ms, s->working_ms),
+			waiting = share_of(&sum.waiting_ms, s->waiting_ms);
+
+		working = MIN(working, rest);
+		waiting = MIN(waiting, rest - working);
+		out_begin(o, KIND_SLICE, app->name);
+		out_int(o, s->start);
+		out_int(o, s->end);
+		out_int(o, startup);
+		out_int(o, working);
+		out_int(o, waiting);
+		out_int(o, rest - working - waiting);
+		out_int(o, app->accounts.core_ms_held == NONE
+				   ? NONE
+				   : share_of(&sum.core_ms_held, s->core_ms_held));
+		out_int(o, share_of(&sum.core_ms_used, s->core_ms_used));
+		out_end(o);
+	}
+}
+
 /* The description says what, why and where. */
 static void
 write_failure(struct out *o, const struct record *rec)
@@ -47,16 +85,18 @@ write_failure(struct out *o, const struct record *rec)
 	out_end(o);
 }
 
+/* A lone attempt that did not fail is all in its stage's group record. */
 static void
-write_failed_attempts(struct out *o, const struct group *stage)
+write_attempts(struct out *o, const struct group *stage)
 {
 	EACH (a, stage->attempts) {
-		if (a->status != STATUS_FAILED)
+		if (a->status != STATUS_FAILED &&
+		    (stage->attempts.n == 1 || a->status == STATUS_UNKNOWN))
 			continue;
 		out_begin(o, KIND_STAGE, stage->app->name);
 		out_text(o, stage->id);
 		out_fixed(o, a->id, 0);
-		out_word(o, "failed");
+		out_word(o, a->status == STATUS_RUNNING ? "submitted" : status_names[a->status]);
 		out_int(o, a->start);
 		out_int(o, a->end);
 		out_int(o, a->declared_tasks);
@@ -203,7 +243,7 @@ write_table_facts(struct out *o, const struct app *app)
 	EACH (rec, app->failures)
 		write_failure(o, *rec);
 	EACH (stage, app->stages.all)
-		write_failed_attempts(o, *stage);
+		write_attempts(o, *stage);
 	EACH (job, app->jobs.all)
 		write_job_stages(o, *job, &list);
 	if (app->format != 1)

@@ -6,6 +6,8 @@
 void write_app_settings(struct out *o, const struct app *app);
 /* A running record for each task that is still open, with its duration so far. */
 void write_unfinished(struct out *o, const struct app *app);
+/* The time accounts again, stretch by stretch. */
+void write_slices(struct out *o, const struct app *app);
 /* The records that only the report files need: failure, stage, jobstage and resources. */
 void write_table_facts(struct out *o, const struct app *app);
 

@@ -33,8 +33,10 @@ attempts_get(struct attempts *t, struct str app_name, int64_t stage, int64_t id)
 	if (!a) {
 		a = *slot = NEW(&t->arena, struct attempt);
 		*a = (struct attempt){.app = app, .stage = stage, .id = id};
-		PUSH(&t->arena, t->all, a);
 	}
+	if (!a->listed)
+		PUSH(&t->arena, t->all, a);
+	a->listed = true;
 	return t->last = a;
 }
 
@@ -131,7 +133,7 @@ let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
 		write_attempt(a, o, covers);
 	t->states -= a->states.n;
 	arena_free(&a->arena);
-	*a = (struct attempt){.app = a->app, .stage = a->stage, .id = a->id};
+	*a = (struct attempt){.app = a->app, .stage = a->stage, .id = a->id, .listed = a->listed};
 }
 
 void
@@ -147,9 +149,13 @@ attempts_finish(struct attempts *t, struct attempt *a, struct out *o, enum cover
 }
 
 void
-attempts_close(struct attempts *t, struct out *o, enum covers covers)
+attempts_write_all(struct attempts *t, struct out *o, enum covers covers)
 {
-	EACH (a, t->all)
+	EACH (a, t->all) {
 		let_go(t, *a, o, covers);
-	arena_free(&t->arena);
+		(*a)->listed = false;
+	}
+	t->all.n = t->finished.n = 0;
+	t->last = NULL;
+	t->letting_go = false;
 }

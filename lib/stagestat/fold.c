@@ -10,7 +10,7 @@ struct folding {
 	struct state_reader saved;
 	struct out ends; /* held back until the states that they vouch for are written */
 	struct buf scratch, why;
-	const struct str *no_text;
+	const struct str *no_text, *begun; /* the application of the last begin record */
 };
 
 /* The task that a task record or a sample is of. */
@@ -312,6 +312,18 @@ pass_stage(struct folding *f, const struct record *rec)
 				f->saved.covers);
 }
 
+/* So each application's state is the same, whichever logs are read with its own. */
+static void
+pass_begin(struct folding *f, const struct record *rec)
+{
+	const struct str *app = intern(f, rec_text(rec, BEGIN_app));
+
+	if (app != f->begun && !f->saved.samples)
+		attempts_write_all(&f->attempts, f->in->out, f->saved.covers);
+	f->begun = app;
+	out_copy(f->in->out, rec);
+}
+
 static void
 fold_record(struct folding *f, const struct record *rec)
 {
@@ -329,6 +341,8 @@ fold_record(struct folding *f, const struct record *rec)
 			takers[kind](f, rec);
 	} else if (kind == KIND_STAGE) {
 		pass_stage(f, rec);
+	} else if (kind == KIND_BEGIN) {
+		pass_begin(f, rec);
 	} else if (kind == KIND_UPDATE || kind == KIND_COMPLETION || kind == KIND_ROW ||
 		   kind == KIND_REPORT) {
 		reader_misplaced(f->in, rec, BY_ACCUMNORM);
@@ -353,7 +367,8 @@ fold(struct reader *in, struct fold_options options)
 
 	while (reader_next(in, &rec))
 		fold_record(f, &rec);
-	attempts_close(&f->attempts, in->fatal ? NULL : in->out, f->saved.covers);
+	attempts_write_all(&f->attempts, in->fatal ? NULL : in->out, f->saved.covers);
+	arena_free(&f->attempts.arena);
 	if (!in->fatal)
 		buf_add(&in->out->text, buf_str(&f->ends.text));
 

@@ -1,7 +1,9 @@
 /* comparison.c - statdiff's records as a page. They come ranked, and keep their order. */
 #include "statview/parts.h"
 
-enum { TOP_CHANGES = 8, TOP_GROUPS = 6 };
+enum { TOP_CHANGES = 8, TOP_GROUPS = 6, MOST_NOTES = 200 };
+
+#define ELSEWHERE "what statdiff | csvfmt writes"
 
 static struct cell
 cell_of_change(struct page *p, const struct record *c, unsigned field)
@@ -59,6 +61,9 @@ show_metrics(struct page *p, const struct subject *s, size_t most)
 				       {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
 				       {"change", COLUMN_RIGHT}, {"%", COLUMN_RIGHT},
 				       {"shift", COLUMN_RIGHT | COLUMN_OPTIONAL});
+		t->elsewhere = ELSEWHERE;
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(p, t, cell_field(p, rec_text(c, CHANGE_metricName)),
 			  cell_field(p, rec_text(c, CHANGE_statistic)),
 			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
@@ -176,8 +181,11 @@ show_groups(struct page *p, const struct subject *s, const struct pair_index *x,
 			t = PAGE_TABLE(p, {"ids", COLUMN_RIGHT}, {"name", COLUMN_ELASTIC},
 				       {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
 				       {"change", COLUMN_RIGHT},
-				       {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
+				       {"task time change", COLUMN_RIGHT | COLUMN_OPTIONAL},
 				       {"paired by", COLUMN_OPTIONAL});
+		t->elsewhere = ELSEWHERE;
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(p, t, cell_ids(p, c), cell_field(p, name_of(pair)),
 			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
 			  cell_signed(p, c, CHANGE_change, ""), cell_factor(p, tasks),
@@ -186,7 +194,7 @@ show_groups(struct page *p, const struct subject *s, const struct pair_index *x,
 		     ((struct row_links){.stages = rec_text(c, CHANGE_afterId)}));
 		t->role = strcmp(level, "stage") == 0 ? ROLE_STAGES : ROLE_NONE;
 	}
-	note_rest(p, count, t ? t->links.n : 0);
+	note_rest(p, count, t ? t->links.n + t->left_out : 0);
 }
 
 static void
@@ -202,9 +210,13 @@ show_stage_metrics(struct page *p, const struct subject *s)
 			continue;
 		if (!t)
 			t = PAGE_TABLE(p, {"ids", COLUMN_RIGHT}, {"metric", COLUMN_ELASTIC},
-				       {"of", 0}, {"before", COLUMN_RIGHT}, {"after", COLUMN_RIGHT},
-				       {"change", COLUMN_RIGHT}, {"%", COLUMN_RIGHT},
-				       {"shift", COLUMN_RIGHT});
+				       {"of", COLUMN_OPTIONAL}, {"before", COLUMN_RIGHT},
+				       {"after", COLUMN_RIGHT}, {"change", COLUMN_RIGHT},
+				       {"%", COLUMN_RIGHT | COLUMN_OPTIONAL},
+				       {"shift", COLUMN_RIGHT | COLUMN_OPTIONAL});
+		t->elsewhere = ELSEWHERE;
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(p, t, cell_ids(p, c), cell_field(p, rec_text(c, CHANGE_metricName)),
 			  cell_field(p, rec_text(c, CHANGE_statistic)),
 			  cell_of_change(p, c, CHANGE_before), cell_of_change(p, c, CHANGE_after),
@@ -257,12 +269,12 @@ show_unpaired(struct page *p, const struct subject *s, size_t most)
 }
 
 static void
-show_overview(struct page *p, const struct subject *s)
+show_overview(struct page *p, const struct subject *s, bool in_full)
 {
 	size_t paired[2] = {0}, unpaired = 0;
 	bool changed = s->configs.n;
 
-	page_title(p, S("Before and after"));
+	page_mark(p, BLOCK_TITLE, S("Before and after"));
 	EACH (it, s->pairs) {
 		const struct record *r = *it;
 
@@ -272,6 +284,11 @@ show_overview(struct page *p, const struct subject *s)
 				       : &unpaired) += 1;
 			continue;
 		}
+		if (in_full &&
+		    !str_is(rec_span(r, PAIR_beforeStatus, PAIR_afterStatus), "complete\tcomplete"))
+			page_mark(
+				p, BLOCK_BANNER,
+				S("A log here is not complete, so a change may be only in what was logged."));
 		for (unsigned side = 0; side < 2; side++)
 			page_note(p,
 				  str_is(rec_text(r, PAIR_beforeStatus + side), "complete")
@@ -295,7 +312,7 @@ show_diff(struct page *p, const struct subject *s, bool in_full)
 {
 	struct pair_index index = index_pairs(p, s);
 
-	show_overview(p, s);
+	show_overview(p, s, in_full);
 	page_heading(p, "Past the limits");
 	EACH (b, s->breaches)
 		page_note(p, TONE_BAD, "Breach", "%s",
@@ -323,5 +340,5 @@ show_diff(struct page *p, const struct subject *s, bool in_full)
 	page_heading(p,
 		     "Operators' own time in the paired stages (+: one side timed these together)");
 	show_times(p, s, "operator", CHANGE_name, in_full ? SIZE_MAX : TOP_GROUPS);
-	show_unpaired(p, s, in_full ? SIZE_MAX : TOP_GROUPS);
+	show_unpaired(p, s, in_full ? MOST_NOTES : TOP_GROUPS);
 }

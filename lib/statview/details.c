@@ -1,73 +1,39 @@
-/* details.c - what only the web page has room for: the timeline, distributions and operators. */
+/* details.c - what only the web page has room for: distributions and plan metrics. */
 #include "statview/parts.h"
 
-enum { AXIS_STEPS = 4 };
+enum { MOST_METRICS_IN_A_PANEL = 100, MOST_BYTES_OF_METRICS = 2000 };
 
 void
-show_timeline(struct page *p, const struct subject *s)
+show_distributions(struct page *p, const struct item *it, bool in_panel)
 {
-	const struct item *app = s->apps.at[0];
-	struct items stages = items_ranked(&p->arena, s->stages, earliness, app, SIZE_MAX);
+	struct table *t = NULL;
 
-	if (!stages.n)
-		return;
+	EACH (at, it->rows) {
+		const struct record *row = *at;
 
-	double start = item_number(stages.at[0], GROUP_startTime),
-	       end = MAX(item_number(app, GROUP_endTime), start + 1);
-	if (item_text(app, GROUP_startTime).n)
-		start = MIN(start, item_number(app, GROUP_startTime));
-	EACH (it, stages)
-		end = MAX(end,
-			  MAX(item_number(*it, GROUP_startTime), item_number(*it, GROUP_endTime)));
-	page_heading(p, "Stage timeline (red: failed; grey: no finished task)");
+		if (rec_number(row, ROW_max) == 0 && rec_number(row, ROW_sum) == 0)
+			continue;
+		if (!t)
+			t = PAGE_TABLE(
+				p, {"metric", COLUMN_ELASTIC},
+				{"samples", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"sum", COLUMN_RIGHT},
+				{"0 to max", COLUMN_OPTIONAL},
+				{"min", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"p50", COLUMN_RIGHT},
+				{"p95", COLUMN_RIGHT | COLUMN_OPTIONAL},
+				{"p99", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"max", COLUMN_RIGHT});
+		t->elsewhere = in_panel ? NULL : "what rollup --by app writes";
+		if (in_panel && table_rows(t) == MOST_METRICS_IN_A_PANEL) {
+			t->left_out++;
+		} else if (table_has_room(t)) {
+			struct cell box = cell_box(p, row);
 
-	struct table *t = page_table(p);
-	t->role = ROLE_TIMELINE;
-	for (int i = 0; i <= AXIS_STEPS; i++)
-		table_column(p, t, page_amount(p, (end - start) * i / AXIS_STEPS, S("ms")), 0);
-	EACH (it, stages) {
-		double from = item_number(*it, GROUP_startTime),
-		       upto = item_text(*it, GROUP_endTime).n ? item_number(*it, GROUP_endTime)
-							      : end;
-
-		table_add(p, t,
-			  (struct cell){.text = arena_printf(&p->arena, "stage %.*s, %.*s, %s: %s",
-							     FMT(item_text(*it, GROUP_id)),
-							     FMT(item_text(*it, GROUP_status)),
-							     page_amount(p, upto - from, S("ms")),
-							     page_field(p, stage_name(*it), 120)),
-					.shape = SHAPE_SPAN,
-					.tone = item_number(*it, GROUP_numTasks) <= 0 ? TONE_FAINT
-						: item_failed(*it)                    ? TONE_BAD
-										      : TONE_PLAIN,
-					.at = {(from - start) / (end - start),
-					       (upto - start) / (end - start)}});
-		PUSH(&p->arena, t->links,
-		     ((struct row_links){item_text(*it, GROUP_sqlIds), item_text(*it, GROUP_id)}));
-	}
-}
-
-void
-show_distributions(struct page *p, const struct item *app)
-{
-	if (!app->rows.n)
-		return;
-	page_heading(p, "Distributions over all tasks (line: min to max; box: p50 to p95)");
-
-	struct table *t = PAGE_TABLE(p, {"metric", COLUMN_ELASTIC}, {"samples", COLUMN_RIGHT},
-				     {"sum", COLUMN_RIGHT}, {"0 to max", 0}, {"min", COLUMN_RIGHT},
-				     {"p50", COLUMN_RIGHT}, {"p95", COLUMN_RIGHT},
-				     {"p99", COLUMN_RIGHT}, {"max", COLUMN_RIGHT});
-	EACH (it, app->rows) {
-		const struct record *row = *it;
-
-		if (rec_number(row, ROW_max) != 0 || rec_number(row, ROW_sum) != 0)
+			box.text = S(""); /* its numbers are beside it */
 			TABLE_ROW(p, t, cell_field(p, rec_text(row, ROW_metricName)),
-				  cell_amount(p, rec_number(row, ROW_sampleCount), S("count")),
-				  cell_of_row(p, row, ROW_sum), cell_box(p, row),
-				  cell_of_row(p, row, ROW_min), cell_of_row(p, row, ROW_p50),
-				  cell_of_row(p, row, ROW_p95), cell_of_row(p, row, ROW_p99),
-				  cell_of_row(p, row, ROW_max));
+				  cell_amount(p, rec_number(row, ROW_sampleCount), COUNTED),
+				  cell_of_row(p, row, ROW_sum), box, cell_of_row(p, row, ROW_min),
+				  cell_of_row(p, row, ROW_p50), cell_of_row(p, row, ROW_p95),
+				  cell_of_row(p, row, ROW_p99), cell_of_row(p, row, ROW_max));
+		}
 	}
 }
 
@@ -107,7 +73,7 @@ add_to_node(struct page *p, struct plan_row *n, const struct record *row)
 		n->slowest = row;
 	if (!n->rows_out && str_ends(rec_text(row, ROW_metricName), "output rows"))
 		n->rows_out = row;
-	else if (rec_number(row, shown) != 0)
+	else if (rec_number(row, shown) != 0 && n->others.n < MOST_BYTES_OF_METRICS)
 		n->others = arena_printf(
 			&p->arena, "%.*s%s%s: %s%s", FMT(n->others), n->others.n ? "; " : "",
 			page_field(p, rec_text(row, ROW_metricName), 80),
@@ -140,14 +106,19 @@ show_operators(struct page *p, const struct subject *s)
 	page_heading(p,
 		     "Plan metrics, by each node's longest timer (which may include its children)");
 
-	struct table *t = PAGE_TABLE(p, {"query", COLUMN_RIGHT}, {"node", COLUMN_RIGHT},
-				     {"operator", COLUMN_ELASTIC}, {"stages", COLUMN_ELASTIC},
-				     {"time", COLUMN_RIGHT}, {"timer", COLUMN_ELASTIC},
-				     {"rows out", COLUMN_RIGHT}, {"metrics", COLUMN_ELASTIC});
+	struct table *t =
+		PAGE_TABLE(p, {"query", COLUMN_RIGHT | COLUMN_OPTIONAL},
+			   {"node", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"operator", COLUMN_ELASTIC},
+			   {"stages", COLUMN_ELASTIC | COLUMN_OPTIONAL}, {"time", COLUMN_RIGHT},
+			   {"timer", COLUMN_ELASTIC}, {"rows out", COLUMN_RIGHT},
+			   {"metrics", COLUMN_ELASTIC | COLUMN_OPTIONAL});
 	t->role = ROLE_OPERATORS;
+	t->elsewhere = "sql_plan_metrics_for_application.csv";
 	EACH (it, nodes) {
 		const struct plan_row *n = *it;
 
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(p, t, cell_field(p, rec_text(n->first, ROW_sqlId)),
 			  cell_field(p, rec_text(n->first, ROW_id)),
 			  rec_text(n->first, ROW_nodeName).n
@@ -158,7 +129,7 @@ show_operators(struct page *p, const struct subject *s)
 			  cell_field(p, n->slowest ? rec_text(n->slowest, ROW_metricName) : S("")),
 			  cell_of_row(p, n->rows_out, ROW_sum), cell_text(n->others.p, TONE_FAINT));
 		PUSH(&p->arena, t->links,
-		     ((struct row_links){rec_text(n->first, ROW_sqlId),
+		     ((struct row_links){root_id(s, rec_text(n->first, ROW_sqlId)),
 					 rec_text(n->first, ROW_stageIds)}));
 	}
 }

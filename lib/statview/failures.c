@@ -7,7 +7,8 @@ enum {
 	TOP_OPEN_STAGES = 4,
 	TOP_OPEN_TASKS = 3,
 	MOST_ON_A_PAGE = 50,
-	REASON_BYTES = 240
+	REASON_BYTES = 240,
+	REASON_BYTES_ON_A_PAGE = 2000
 };
 
 /* A message, with the middle left out if it is long: its end often has the size or the path. */
@@ -18,7 +19,7 @@ say_reason(struct page *p, struct str reason, bool in_full)
 		   head = {text.p, REASON_BYTES * 2 / 3};
 
 	if (in_full || text.n <= REASON_BYTES)
-		return text.p;
+		return page_field(p, reason, REASON_BYTES_ON_A_PAGE);
 
 	struct str tail = str_from(text, text.n - REASON_BYTES / 3);
 	while (head.n && (text.p[head.n] & 0xc0) == 0x80)

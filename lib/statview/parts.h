@@ -6,12 +6,15 @@
 /* The whole of an application's view, and of a comparison's. */
 void show_summary(struct page *p, const struct subject *s, bool in_full);
 void show_diff(struct page *p, const struct subject *s, bool in_full);
+/* And of stattrend's records. */
+void show_trends(struct page *p, struct subjects *s, bool in_full);
 /* An application's findings as records instead. */
 void write_findings(struct out *o, const struct subject *s);
 /* Or its task time, as folded stacks. */
 void write_stacks(struct buf *to, const struct subject *s);
 
-void show_accounts(struct page *p, const struct subject *s);
+void show_unread(struct page *p, const struct subjects *s);
+void show_accounts(struct page *p, const struct subject *s, bool in_full);
 void show_failures(struct page *p, const struct subject *s, bool in_full);
 void show_running(struct page *p, const struct subject *s, bool in_full);
 void show_findings(struct page *p, const struct subject *s, bool in_full);
@@ -19,10 +22,15 @@ void show_queries(struct page *p, const struct subject *s, bool in_full);
 void show_stages(struct page *p, const struct subject *s, bool in_full);
 void show_own_times(struct page *p, const struct subject *s, bool in_full);
 void show_skew(struct page *p, const struct subject *s, bool in_full);
-void show_task_time(struct page *p, const struct subject *s);
-void show_memory(struct page *p, const struct subject *s);
+/* These are of the application, or of one stage. */
+void show_task_time(struct page *p, const struct item *it);
+void show_memory(struct page *p, const struct subject *s, const struct item *it);
+void show_distributions(struct page *p, const struct item *it, bool in_panel);
+
+/* Only for the web page. */
 void show_timeline(struct page *p, const struct subject *s);
-void show_distributions(struct page *p, const struct item *app);
+void show_flames(struct page *p, const struct subject *s);
+void show_panels(struct page *p, const struct subject *s);
 void show_operators(struct page *p, const struct subject *s);
 
 #endif

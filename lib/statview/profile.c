@@ -4,19 +4,6 @@
 
 enum { TOP_STEPS = 3 };
 
-static bool
-is_rest(const struct record *step)
-{
-	return !rec_text(step, OPERATOR_timer).n && rec_text(step, OPERATOR_ownTime).n;
-}
-
-static struct cell
-cell_if_known(struct page *p, const struct record *step, unsigned field, struct str unit)
-{
-	return rec_text(step, field).n ? cell_amount(p, rec_number(step, field), unit)
-				       : cell_text("", TONE_PLAIN);
-}
-
 /* A GPU scan is where a task first asks for the GPU, and its timer runs on meanwhile. */
 static const char *
 say_waits(const struct subject *s, const struct record *step)
@@ -45,10 +32,11 @@ start_table(struct page *p, double attributed, double all, bool in_full)
 			   {"size", COLUMN_RIGHT | COLUMN_OPTIONAL},
 			   {"files", COLUMN_RIGHT | COLUMN_OPTIONAL});
 	if (in_full) {
-		table_column(p, t, "by the timer", COLUMN_ELASTIC);
-		table_column(p, t, "unknown timers, not added", COLUMN_ELASTIC);
+		table_column(p, t, "by the timer", COLUMN_ELASTIC | COLUMN_OPTIONAL);
+		table_column(p, t, "unknown timers, not added", COLUMN_ELASTIC | COLUMN_OPTIONAL);
 	}
 	t->role = ROLE_OPERATORS;
+	t->elsewhere = "what rollup --by operator writes";
 	return t;
 }
 
@@ -72,6 +60,8 @@ show_own_times(struct page *p, const struct subject *s, bool in_full)
 		if (attributed <= 0 || !wanted)
 			continue;
 		t = t ? t : start_table(p, attributed, all, in_full);
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(
 			p, t, cell_field(p, rec_text(step, OPERATOR_stageId)),
 			cell_field(p, rec_text(step, OPERATOR_sqlId)),
@@ -89,7 +79,7 @@ show_own_times(struct page *p, const struct subject *s, bool in_full)
 			cell_text(page_field(p, rec_text(step, OPERATOR_unknownTimers), 2000),
 				  TONE_FAINT));
 		PUSH(&p->arena, t->links,
-		     ((struct row_links){rec_text(step, OPERATOR_sqlId),
+		     ((struct row_links){root_id(s, rec_text(step, OPERATOR_sqlId)),
 					 rec_text(step, OPERATOR_stageId)}));
 	}
 }

@@ -46,18 +46,6 @@ cell_wall_time(struct page *p, const struct item *it)
 					       : cell_text("", TONE_PLAIN);
 }
 
-static struct cell
-cell_status(struct page *p, const struct item *it)
-{
-	struct str status = item_text(it, GROUP_status);
-	double lost = item_number(it, GROUP_failedTasks) + item_number(it, GROUP_resubmittedTasks);
-	const char *word = str_is(status, "succeeded") ? "ok" : page_field(p, status, 20);
-
-	if (lost > 0 && !it->root)
-		word = SAY(p, "%s, %s lost", word, page_amount(p, lost, COUNTED));
-	return cell_text(word, item_failed(it) ? TONE_BAD : lost > 0 ? TONE_WARN : TONE_PLAIN);
-}
-
 /* Groups that take no time to speak of, such as a CREATE VIEW, would only fill the table. */
 static struct items
 top_of(struct page *p, const struct subject *s, struct items all, size_t most)
@@ -72,22 +60,6 @@ top_of(struct page *p, const struct subject *s, struct items all, size_t most)
 	return top;
 }
 
-/* The ids of a stage's queries, each as its root's. */
-static struct str
-root_ids(struct page *p, const struct subject *s, const struct item *stage)
-{
-	struct str list = {0};
-
-	for (struct str ids = item_text(stage, GROUP_sqlIds); ids.n && list.n < 200;) {
-		const struct item *query = subject_item(s, "sql", str_take(&ids, ','));
-
-		if (query)
-			list = arena_printf(&p->arena, "%.*s%s%.*s", FMT(list), list.n ? "," : "",
-					    FMT(item_text(query->root, GROUP_id)));
-	}
-	return list;
-}
-
 void
 show_queries(struct page *p, const struct subject *s, bool in_full)
 {
@@ -100,21 +72,23 @@ show_queries(struct page *p, const struct subject *s, bool in_full)
 	if (in_full)
 		page_note(
 			p, TONE_FAINT, NULL,
-			"Choose a query or a stage to narrow the tables below it. Headings sort.");
+			"Choose a query to narrow the tables below, or a stage to see its own figures. Headings sort.");
 
 	struct table *t = PAGE_TABLE(p, {"query", COLUMN_RIGHT}, {"description", COLUMN_ELASTIC},
 				     {"status", 0}, {"elapsed", COLUMN_RIGHT}, {m.title, 0},
 				     {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
 				     {"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL});
 	t->role = ROLE_QUERIES;
+	t->elsewhere = "sql_level_aggregated_task_metrics.csv";
 	EACH (it, top) {
+		if (!table_has_room(t))
+			continue;
 		TABLE_ROW(p, t, cell_field(p, item_text(*it, GROUP_id)),
 			  cell_text(query_name(p, *it, 2000), TONE_PLAIN), cell_status(p, *it),
 			  cell_wall_time(p, *it), cell_of_share(p, *it, m),
 			  cell_amount(p, family_sum(*it, "duration"), MS),
 			  cell_amount(p, family_number(*it, GROUP_numTasks), COUNTED));
-		PUSH(&p->arena, t->links,
-		     ((struct row_links){.queries = item_text(*it, GROUP_id)}));
+		PUSH(&p->arena, t->links, ((struct row_links){.groups = item_text(*it, GROUP_id)}));
 	}
 }
 
@@ -140,14 +114,20 @@ show_stages(struct page *p, const struct subject *s, bool in_full)
 		{"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
 		{"tasks", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"what it does", COLUMN_ELASTIC});
 	static const struct table_column more[] = {
-		{"task durations", 0},          {"input", COLUMN_RIGHT},
-		{"shuffle read", COLUMN_RIGHT}, {"shuffle write", COLUMN_RIGHT},
-		{"spill", COLUMN_RIGHT},        {"called from", COLUMN_ELASTIC}};
+		{"task durations", COLUMN_OPTIONAL},
+		{"input", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"shuffle read", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"shuffle write", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"spill", COLUMN_RIGHT | COLUMN_OPTIONAL}};
 
 	for (size_t i = 0; in_full && i < COUNT(more); i++)
 		table_column(p, t, more[i].title, more[i].flags);
 	t->role = ROLE_STAGES;
+	t->elsewhere = "stage_level_aggregated_task_metrics.csv";
 	EACH (it, top) {
+		if (!table_has_room(t))
+			continue;
+
 		double tasks = item_number(*it, GROUP_numTasks);
 		struct str roots = root_ids(p, s, *it);
 		bool never_started =
@@ -163,8 +143,7 @@ show_stages(struct page *p, const struct subject *s, bool in_full)
 			  cell_of_sum(p, *it, "input_bytesRead"),
 			  cell_of_sum(p, *it, "sr_totalBytesRead"),
 			  cell_of_sum(p, *it, "sw_bytesWritten"),
-			  cell_of_sum(p, *it, "diskBytesSpilled"),
-			  cell_field(p, item_text(*it, GROUP_name)));
+			  cell_of_sum(p, *it, "diskBytesSpilled"));
 		PUSH(&p->arena, t->links, ((struct row_links){roots, item_text(*it, GROUP_id)}));
 	}
 }
@@ -188,10 +167,11 @@ show_skew(struct page *p, const struct subject *s, bool in_full)
 	page_heading(p, "Skew of task durations, and the slowest task");
 
 	struct table *t =
-		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"0 to max", 0},
+		PAGE_TABLE(p, {"stage", COLUMN_RIGHT}, {"0 to max", in_full ? COLUMN_OPTIONAL : 0},
 			   {"min", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"p50", COLUMN_RIGHT},
 			   {"p95", COLUMN_RIGHT}, {"max", COLUMN_RIGHT}, {"task", COLUMN_RIGHT},
-			   {"on host", COLUMN_ELASTIC}, {"its input", COLUMN_ELASTIC});
+			   {"on host", COLUMN_ELASTIC},
+			   {"its input", COLUMN_ELASTIC | (in_full ? COLUMN_OPTIONAL : 0)});
 	EACH (it, top) {
 		const struct record *row = item_row(*it, "duration");
 

@@ -26,7 +26,7 @@ show_cluster(struct page *p, const struct subject *s)
 }
 
 void
-show_accounts(struct page *p, const struct subject *s)
+show_accounts(struct page *p, const struct subject *s, bool in_full)
 {
 	static const struct {
 		const char *name, *meaning;
@@ -43,6 +43,8 @@ show_accounts(struct page *p, const struct subject *s)
 				: SAY(p, "Wall time: %s%s",
 				      summary_has(s, SUMMARY_wallTime) ? "" : "at least ",
 				      say_ms(p, span)));
+	if (in_full)
+		show_timeline(p, s);
 	if (summary_has(s, SUMMARY_workingTime)) {
 		struct table *t = PAGE_TABLE(p, {"", 0}, {"", COLUMN_RIGHT}, {"", 0},
 					     {"", COLUMN_ELASTIC | COLUMN_OPTIONAL});
@@ -68,7 +70,7 @@ show_accounts(struct page *p, const struct subject *s)
 }
 
 void
-show_task_time(struct page *p, const struct subject *s)
+show_task_time(struct page *p, const struct item *it)
 {
 	static const char *const uses[][2] = {{"CPU", "executorCPUTime"},
 					      {"GC", "jvmGCTime"},
@@ -80,30 +82,28 @@ show_task_time(struct page *p, const struct subject *s)
 					      {"retry wait", "gpuRetryBlockTime"},
 					      {"failed attempts", "failedDuration"},
 					      {"killed attempts", "killedDuration"}};
-	const struct item *app = s->apps.at[0];
-	double all = item_sum(app, "duration");
+	double all = item_sum(it, "duration");
 	const char *list = "";
 
-	page_heading(p, "Task time and memory");
 	for (size_t i = 0; i < COUNT(uses); i++)
-		if (item_sum(app, uses[i][1]) > 0)
+		if (item_sum(it, uses[i][1]) > 0)
 			list = SAY(p, "%s%s %s %s", list,
 				   *list ? "," : ", of which these overlapping parts:", uses[i][0],
-				   page_percent(p, item_sum(app, uses[i][1]), all));
+				   page_percent(p, item_sum(it, uses[i][1]), all));
 	if (all > 0)
 		page_note(p, TONE_PLAIN, "Task time", "%s%s", say_ms(p, all), list);
 }
 
 /* One note of whichever of these metrics are not zero: pairs of a name and its wording. */
 static void
-show_sums(struct page *p, const struct item *app, const char *label, const char *const *pairs)
+show_sums(struct page *p, const struct item *it, const char *label, const char *const *pairs)
 {
 	struct buf list = {0};
 
 	for (; *pairs; pairs += 2)
-		if (item_sum(app, pairs[0]) > 0)
+		if (item_sum(it, pairs[0]) > 0)
 			buf_printf(&list, "%s%s %s", list.n ? ", " : "",
-				   cell_of_row(p, item_row(app, pairs[0]), ROW_sum).text.p,
+				   cell_of_row(p, item_row(it, pairs[0]), ROW_sum).text.p,
 				   pairs[1]);
 	if (list.n)
 		page_note(p, TONE_PLAIN, label, "%s", buf_cstr(&list));
@@ -112,7 +112,7 @@ show_sums(struct page *p, const struct item *app, const char *label, const char 
 
 /* Each of an executor's peaks that was sampled, against what it was given. */
 static void
-show_peaks(struct page *p, const struct subject *s)
+show_peaks(struct page *p, const struct subject *s, const struct item *it)
 {
 	double heap = setting_bytes(s, heap_setting(s), 1 << 20),
 	       off_heap = setting_bytes(s, "spark.memory.offHeap.size", 1);
@@ -131,7 +131,7 @@ show_peaks(struct page *p, const struct subject *s)
 	const char *list = "";
 
 	for (size_t i = 0; i < COUNT(peaks); i++) {
-		const struct record *row = item_row(s->apps.at[0], peaks[i].metric);
+		const struct record *row = item_row(it, peaks[i].metric);
 
 		if (row)
 			list = SAY(p, "%s%s%s %s%s (%s)", list, *list ? ", " : "", peaks[i].name,
@@ -146,23 +146,21 @@ show_peaks(struct page *p, const struct subject *s)
 }
 
 void
-show_memory(struct page *p, const struct subject *s)
+show_memory(struct page *p, const struct subject *s, const struct item *it)
 {
-	const struct item *app = s->apps.at[0];
-	const struct record *footprint = item_row(app, "gpuMaxTaskFootprint");
-	const struct record *peak =
-		footprint ? footprint : item_row(app, "gpuMaxDeviceMemoryBytes");
+	const struct record *footprint = item_row(it, "gpuMaxTaskFootprint");
+	const struct record *peak = footprint ? footprint : item_row(it, "gpuMaxDeviceMemoryBytes");
 
-	show_peaks(p, s);
-	show_sums(p, app, "Spill",
+	show_peaks(p, s, it);
+	show_sums(p, it, "Spill",
 		  (const char *const[]){"memoryBytesSpilled", "from memory", "diskBytesSpilled",
 					"on disk", NULL});
-	show_sums(p, app, "GPU spill",
+	show_sums(p, it, "GPU spill",
 		  (const char *const[]){"gpuSpillToHostBytes", "to the host", "gpuSpillToHostTime",
 					"spilling to the host", "gpuSpillToDiskBytes", "to disk",
 					"gpuSpillToDiskTime", "spilling to disk",
 					"gpuSpillBlockTime", "spilling", NULL});
-	show_sums(p, app, "Retries",
+	show_sums(p, it, "Retries",
 		  (const char *const[]){"gpuRetryCount", "GPU retries", "gpuSplitAndRetryCount",
 					"with a split", NULL});
 	if (rec_number(peak, ROW_sampleCount) > 0)
@@ -172,5 +170,5 @@ show_memory(struct page *p, const struct subject *s)
 			  cell_of_row(p, peak, ROW_p95).text.p,
 			  cell_of_row(p, peak, ROW_max).text.p,
 			  page_amount(p, rec_number(peak, ROW_sampleCount), COUNTED),
-			  say_count(p, item_number(app, GROUP_numTasks), "task"));
+			  say_count(p, item_number(it, GROUP_numTasks), "task"));
 }

@@ -20,6 +20,14 @@ says_nothing(const struct record *row)
 	       rec_number(row, ROW_sum) == 0 && !str_is(rec_text(row, ROW_metricName), "duration");
 }
 
+static struct item *
+item_at(struct arena *a, struct subject *s, struct str key)
+{
+	void **slot = map_at(a, &s->items_by_key, key);
+
+	return *slot = *slot ? *slot : NEW(a, struct item);
+}
+
 /* Rows and groups have their level and id in the same fields. */
 static void
 add_to_item(struct arena *a, struct subject *s, const struct record *rec)
@@ -30,9 +38,7 @@ add_to_item(struct arena *a, struct subject *s, const struct record *rec)
 		      (list == &s->jobs || (list != &s->apps && says_nothing(rec)))))
 		return;
 
-	void **slot = map_at(a, &s->items_by_key, rec_span(rec, ROW_level, ROW_id));
-	struct item *it = *slot = *slot ? *slot : NEW(a, struct item);
-
+	struct item *it = item_at(a, s, rec_span(rec, ROW_level, ROW_id));
 	if (rec->kind == KIND_ROW) {
 		PUSH(a, it->rows, rec_keep(a, rec));
 	} else if (!it->facts) {
@@ -51,6 +57,8 @@ list_for(struct subject *s, enum kind kind)
 		return &s->steps;
 	case KIND_RUNNING:
 		return &s->running;
+	case KIND_SLICE:
+		return &s->slices;
 	case KIND_SETTING:
 		return &s->settings;
 	case KIND_CHANGE:
@@ -95,6 +103,13 @@ by_rank(const void *a, const void *b)
 {
 	return ORDER(rec_int(*(const struct record *const *)a, CAUSE_rank),
 		     rec_int(*(const struct record *const *)b, CAUSE_rank));
+}
+
+static int
+by_start(const void *a, const void *b)
+{
+	return ORDER(rec_int(*(const struct record *const *)a, SLICE_startTime),
+		     rec_int(*(const struct record *const *)b, SLICE_startTime));
 }
 
 static int
@@ -175,6 +190,7 @@ put_in_order(struct arena *a, struct subject *s)
 			SORT((*it)->rows, by_metric);
 	}
 	SORT(s->causes, by_rank);
+	SORT(s->slices, by_start);
 	SORT(s->steps, by_own_time);
 	SORT(s->settings, by_line);
 	EACH (it, s->settings)
@@ -184,12 +200,41 @@ put_in_order(struct arena *a, struct subject *s)
 	find_families(a, s);
 }
 
+/* Both kinds have the stage in the same field. */
 static void
-add(struct arena *a, struct subject *s, const struct record *rec, bool with_operators)
+add_to_stage(struct arena *a, struct subject *s, const struct record *rec)
+{
+	char room[512];
+	struct item *stage =
+		item_at(a, s, key_of(room, sizeof(room), S("stage"), rec_text(rec, STAGE_stageId)));
+
+	if (rec->kind == KIND_STAGE) {
+		PUSH(a, stage->attempts, rec_keep(a, rec));
+		return;
+	}
+
+	void **slot = map_at(a, &s->mishaps_by_key,
+			     key_of(room, sizeof(room), rec_text(rec, FAILURE_stageId),
+				    rec_span(rec, FAILURE_reason, FAILURE_exception)));
+	struct mishap *m = *slot;
+
+	if (!m) {
+		m = *slot = NEW(a, struct mishap);
+		m->next = stage->mishaps;
+		stage->mishaps = m;
+	}
+	if (!m->first || rec_int(rec, FAILURE_taskId) < rec_int(m->first, FAILURE_taskId))
+		m->first = rec_keep(a, rec);
+	m->attempts++;
+	m->ms += rec_number(rec, FAILURE_duration);
+}
+
+static void
+add(struct arena *a, struct subject *s, const struct record *rec, bool in_full)
 {
 	struct records *list = list_for(s, rec->kind);
 
-	if (rec->kind == KIND_ROW && with_operators && str_is(rec_text(rec, ROW_level), "operator"))
+	if (rec->kind == KIND_ROW && in_full && str_is(rec_text(rec, ROW_level), "operator"))
 		list = &s->operators;
 	if (rec->kind == KIND_SUMMARY)
 		s->summary = rec_keep(a, rec);
@@ -197,10 +242,12 @@ add(struct arena *a, struct subject *s, const struct record *rec, bool with_oper
 		PUSH(a, *list, rec_keep(a, rec));
 	else if (rec->kind == KIND_ROW || rec->kind == KIND_GROUP)
 		add_to_item(a, s, rec);
+	else if (in_full && (rec->kind == KIND_STAGE || rec->kind == KIND_FAILURE))
+		add_to_stage(a, s, rec);
 }
 
 bool
-subjects_read(struct subjects *s, struct reader *in, bool with_operators)
+subjects_read(struct subjects *s, struct reader *in, bool in_full)
 {
 	struct brackets brackets = {0};
 	struct record rec;
@@ -211,12 +258,16 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 
 		if (!b && rec.kind == KIND_SUMMARY)
 			PUSH(&s->arena, s->unread, rec_keep(&s->arena, &rec));
+		else if (rec.kind == KIND_TREND)
+			PUSH(&s->arena, s->trends, rec_keep(&s->arena, &rec));
+		else if (rec.kind == KIND_RUN)
+			PUSH(&s->arena, s->runs, rec_keep(&s->arena, &rec));
 		else if (b && kinds[rec.kind].writer < BY_ROLLUP)
 			reader_misplaced(in, &rec, BY_ROLLUP);
-		else if (b)
+		else if (b && !bracket_is_trend(b))
 			add(&s->arena,
 			    b->owner = b->owner ? b->owner : NEW(&s->arena, struct subject), &rec,
-			    with_operators);
+			    in_full);
 	}
 
 	bool whole = !in->faults && brackets_closed(&brackets, in);
@@ -224,7 +275,9 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 		struct subject *subject = (*b)->owner;
 
 		whole = whole && bracket_is_whole(*b, in);
-		if (!whole || !(bracket_is_diff(*b) || (subject->apps.n && subject->summary)))
+		s->has_trends |= bracket_is_trend(*b);
+		if (!whole || !subject ||
+		    !(bracket_is_diff(*b) || (subject->apps.n && subject->summary)))
 			continue;
 		subject->app = arena_str(&s->arena, (*b)->app);
 		subject->is_diff = bracket_is_diff(*b);
@@ -233,9 +286,9 @@ subjects_read(struct subjects *s, struct reader *in, bool with_operators)
 	}
 	arena_free(&brackets.arena);
 	SORT(s->all, by_app);
-	if (whole && !s->all.n)
+	if (whole && !s->all.n && !s->has_trends)
 		fault("%s: no application's rows came; use: %s", in->name, in->usage);
-	return whole && s->all.n;
+	return whole && (s->all.n || s->has_trends);
 }
 
 const struct record *

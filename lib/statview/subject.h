@@ -9,36 +9,47 @@ struct items {
 	size_t n, cap;
 };
 
+/* A stage's task attempts that ended badly in one way. */
+struct mishap {
+	struct mishap *next;
+	const struct record *first; /* by its task id */
+	double attempts, ms;
+};
+
 /* A group's facts and its rows. */
 struct item {
 	const struct record *facts;
 	struct records
-		rows;      /* by metric; but for the application's, only those that are not all 0 */
-	struct item *root; /* of a query: the one that it runs inside, or itself */
-	struct items family; /* of a root: itself and those inside it */
-	double weight;       /* what items_ranked() last ranked it by */
+		rows; /* by metric; but for the application's, only those that are not all 0 */
+	struct records attempts; /* of a stage that failed or had several */
+	struct mishap *mishaps;  /* of a stage */
+	struct item *root;       /* of a query: the one that it runs inside, or itself */
+	struct items family;     /* of a root: itself and those inside it */
+	double weight;           /* what items_ranked() last ranked it by */
 };
 
 struct subject {
 	struct str app;
 	bool is_diff;
 	const struct record *summary;
-	struct records settings, operators, causes, running;
+	struct records settings, operators, causes, running, slices;
 	struct records steps; /* the operator records, the most own time first */
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
 	struct items roots; /* the queries that run inside no other */
-	struct map items_by_key, settings_by_key;
+	struct map items_by_key, settings_by_key, mishaps_by_key;
 	struct records changes, pairs, configs, breaches;
 };
 
 struct subjects {
 	struct arena arena;
 	VEC(struct subject *) all;
-	struct records unread; /* the summaries of inputs that could not be read */
+	struct records unread;       /* the summaries of inputs that could not be read */
+	struct records trends, runs; /* of stattrend */
+	bool has_trends;
 };
 
 /* Reads `in` to its end. False, after saying why, unless it held whole reports. */
-bool subjects_read(struct subjects *s, struct reader *in, bool with_operators);
+bool subjects_read(struct subjects *s, struct reader *in, bool in_full);
 
 /* A metric's row, or NULL; and a number from it, 0 if there is none. */
 const struct record *item_row(const struct item *it, const char *metric);

@@ -167,3 +167,47 @@ input_skew(struct page *p, const struct item *stage)
 		return "not the largest";
 	return median > 0 ? arena_printf(&p->arena, "skewed %.1fx", most / median).p : "skewed";
 }
+
+struct cell
+cell_status(struct page *p, const struct item *it)
+{
+	struct str status = item_text(it, GROUP_status);
+	double lost = item_number(it, GROUP_failedTasks) + item_number(it, GROUP_resubmittedTasks);
+	const char *word = str_is(status, "succeeded") ? "ok" : page_field(p, status, 20);
+
+	if (lost > 0 && !it->root)
+		word = SAY(p, "%s, %s lost", word, page_amount(p, lost, COUNTED));
+	return cell_text(word, item_failed(it) ? TONE_BAD : lost > 0 ? TONE_WARN : TONE_PLAIN);
+}
+
+bool
+is_rest(const struct record *step)
+{
+	return !rec_text(step, OPERATOR_timer).n && rec_text(step, OPERATOR_ownTime).n;
+}
+
+struct str
+root_id(const struct subject *s, struct str query)
+{
+	const struct item *it = subject_item(s, "sql", query);
+
+	return it ? item_text(it->root, GROUP_id) : query;
+}
+
+struct str
+root_ids(struct page *p, const struct subject *s, const struct item *stage)
+{
+	struct str ids = item_text(stage, GROUP_sqlIds), list = root_id(s, str_take(&ids, ','));
+
+	while (ids.n && list.n < 200)
+		list = arena_printf(&p->arena, "%.*s,%s", FMT(list),
+				    page_field(p, root_id(s, str_take(&ids, ',')), 20));
+	return list;
+}
+
+struct cell
+cell_if_known(struct page *p, const struct record *rec, unsigned field, struct str unit)
+{
+	return rec_text(rec, field).n ? cell_amount(p, rec_number(rec, field), unit)
+				      : cell_text("", TONE_PLAIN);
+}

@@ -1,0 +1,165 @@
+#include "stattrend/runs.h"
+#include "record/brackets.h"
+
+/* Anything below 0 is taken for not known. */
+static int64_t
+amount(const struct record *summary, unsigned field)
+{
+	int128 value;
+
+	return fixed_parse(rec_text(summary, field), 0, &value) <= FIXED_ROUNDED && value >= 0
+		       ? (int64_t)MIN(value, INT64_MAX)
+		       : NONE;
+}
+
+static void
+measure(struct run *r)
+{
+	const struct record *s = r->summary;
+	int64_t held = amount(s, SUMMARY_coreTimeHeld), used = amount(s, SUMMARY_coreTimeUsed);
+
+	r->whole = str_is(rec_text(s, SUMMARY_status), "complete") &&
+		   str_is(rec_text(s, SUMMARY_covers), "all");
+	r->start = rec_int(s, rec_text(s, SUMMARY_startTime).n ? SUMMARY_startTime
+							       : SUMMARY_spanStart);
+	r->values[SPAN] = amount(s, rec_text(s, SUMMARY_span).n ? SUMMARY_span : SUMMARY_wallTime);
+	r->values[TASK_TIME] = amount(s, SUMMARY_taskTime);
+	r->values[CORE_TIME] = held;
+	r->values[INPUT] = amount(s, SUMMARY_input_bytesRead);
+	r->values[IDLE_CORES] = held == NONE || used == NONE ? NONE : MAX(held - used, 0);
+	r->values[IDLE_GPUS] = amount(s, SUMMARY_gpuTimeIdle);
+	r->values[GPU_TIME] = amount(s, SUMMARY_gpuTimeHeld);
+}
+
+static bool
+is_costlier(const struct record *finding, const struct record *other)
+{
+	int order = other ? field_cmp(rec_text(finding, FINDING_costTime),
+				      rec_text(other, FINDING_costTime), COLUMN_N)
+			  : 1;
+
+	return order ? order > 0 : by_line(&finding, &other) < 0;
+}
+
+static void
+take(struct fleet *f, struct reader *in, struct bracket *b, const struct record *rec)
+{
+	struct run *r = b->owner = b->owner ? b->owner : NEW(&f->arena, struct run);
+
+	if (rec->kind == KIND_FINDING && is_costlier(rec, r->finding))
+		r->finding = rec_keep(&f->arena, rec);
+	else if (rec->kind == KIND_SUMMARY && r->summary)
+		reader_fault(in, "the summary of %.*s is given twice; give it once", FMT(b->app));
+	else if (rec->kind == KIND_SUMMARY)
+		r->summary = rec_keep(&f->arena, rec);
+}
+
+static int
+by_start(const void *left, const void *right)
+{
+	const struct run *a = *(struct run *const *)left, *b = *(struct run *const *)right;
+
+	return a->start != b->start ? ORDER(a->start, b->start) : by_line(&a->summary, &b->summary);
+}
+
+static int
+by_total(const struct job *a, const struct job *b, enum measure m)
+{
+	return a->totals[m] != b->totals[m] ? ORDER(b->totals[m], a->totals[m])
+					    : str_cmp(a->name, b->name);
+}
+
+static int
+by_idle_cores(const void *a, const void *b)
+{
+	return by_total(*(struct job *const *)a, *(struct job *const *)b, IDLE_CORES);
+}
+
+static int
+by_idle_gpus(const void *a, const void *b)
+{
+	return by_total(*(struct job *const *)a, *(struct job *const *)b, IDLE_GPUS);
+}
+
+static void
+add_up(struct job *job)
+{
+	struct arena scratch = {0};
+	struct map names = {0};
+
+	SORT(job->runs, by_start);
+	for (enum measure m = 0; m < MEASURES; m++)
+		job->totals[m] = NONE;
+	EACH (it, job->runs) {
+		const int64_t *values = (*it)->values;
+
+		map_intern(&scratch, &names, rec_text((*it)->summary, SUMMARY_name));
+		for (enum measure m = 0; m < MEASURES; m++) {
+			/* What was held is added only where it is known how much of it was idle. */
+			int64_t idle = values[m == CORE_TIME  ? IDLE_CORES
+					      : m == GPU_TIME ? IDLE_GPUS
+							      : m];
+
+			if (values[m] != NONE && idle != NONE)
+				job->totals[m] = MAX(job->totals[m], 0) + values[m];
+		}
+	}
+	job->names = names.n;
+	arena_free(&scratch);
+}
+
+static void
+gather_jobs(struct fleet *f, const struct brackets *apps)
+{
+	struct map by_name = {0};
+
+	EACH (b, apps->all) {
+		struct run *r = (*b)->owner;
+
+		if (!r || !r->summary)
+			continue;
+		measure(r);
+
+		struct str name = rec_text(r->summary, SUMMARY_name);
+		name = name.n ? job_of_name(&f->patterns, &f->arena, name)
+			      : rec_text(r->summary, SUMMARY_app);
+
+		void **slot = map_at(&f->arena, &by_name, name);
+		if (!*slot)
+			PUSH(&f->arena, f->jobs, *slot = NEW(&f->arena, struct job));
+		((struct job *)*slot)->name = name;
+		PUSH(&f->arena, ((struct job *)*slot)->runs, r);
+	}
+	EACH (job, f->jobs)
+		add_up(*job);
+	SORT(f->jobs, by_idle_gpus);
+	EACH (job, f->jobs)
+		(*job)->gpu_rank = (*job)->totals[IDLE_GPUS] == NONE ? NONE : job - f->jobs.at + 1;
+	SORT(f->jobs, by_idle_cores);
+}
+
+bool
+fleet_read(struct fleet *f, struct reader *in)
+{
+	struct brackets apps = {0};
+	struct record rec;
+
+	while (reader_next_sound(in, &rec)) {
+		struct bracket *b = rec.kind == KIND_UNKNOWN ? NULL : brackets_note(&apps, &rec);
+
+		if (rec.kind == KIND_SUMMARY && !rec_text(&rec, SUMMARY_covers).n)
+			PUSH(&f->arena, f->unreported, rec_keep(&f->arena, &rec));
+		else if (b && kinds[rec.kind].writer < BY_ROLLUP)
+			reader_misplaced(in, &rec, BY_ROLLUP);
+		else if (b)
+			take(f, in, b, &rec);
+	}
+
+	bool whole = !in->faults && brackets_closed(&apps, in);
+	if (whole)
+		gather_jobs(f, &apps);
+	arena_free(&apps.arena);
+	if (whole && !f->jobs.n && !f->unreported.n)
+		fault("%s: no summary came; use: %s", in->name, in->usage);
+	return whole && (f->jobs.n || f->unreported.n);
+}

@@ -1,0 +1,36 @@
+/* runs.h - the runs of recurring jobs, from their summaries. */
+#ifndef STATTREND_RUNS_H
+#define STATTREND_RUNS_H
+#include "record/reader.h"
+#include "stattrend/names.h"
+
+/* In the order of a run record's columns. The first three are judged. */
+enum measure { SPAN, TASK_TIME, CORE_TIME, INPUT, IDLE_CORES, IDLE_GPUS, GPU_TIME, MEASURES };
+
+struct run {
+	const struct record *summary;
+	const struct record *finding; /* the costliest, or NULL */
+	int64_t start, values[MEASURES];
+	bool whole;
+};
+
+struct job {
+	struct str name;
+	VEC(struct run *) runs; /* in time order */
+	size_t names;
+	int128 totals[MEASURES];
+	int64_t gpu_rank;
+};
+
+/* All zeroes is empty. */
+struct fleet {
+	struct arena arena;
+	struct patterns patterns;
+	VEC(struct job *) jobs;    /* the most idle core time first */
+	struct records unreported; /* the summaries of logs that gave no report */
+};
+
+/* Reads `in` to its end. False, after saying why, if some of it is missing or wrong. */
+bool fleet_read(struct fleet *f, struct reader *in);
+
+#endif

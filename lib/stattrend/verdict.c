@@ -1,0 +1,121 @@
+#include "stattrend/verdict.h"
+
+/* A run is far from the median if it is so by each of these. */
+#define FACTOR 1.3
+#define FACTOR_AMONG_FEW 2.0
+#define DEVIATIONS 4
+enum { FEW = 5, NOTICEABLE_MS = 1000 };
+
+/* Of normally distributed values, the standard deviation is this many median deviations. */
+#define NORMAL_SPREAD 1.4826
+/* Less of a change in the input than this explains nothing. */
+#define INPUT_FACTOR 1.1
+
+struct usual {
+	int64_t median, deviation;
+	size_t count;
+};
+
+static int
+by_value(const void *a, const void *b)
+{
+	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+int64_t
+median_of(int64_t *values, size_t count)
+{
+	if (!count)
+		return NONE;
+	qsort(values, count, sizeof(*values), by_value);
+	return values[count / 2];
+}
+
+static struct usual
+usual_of(const struct history *h, enum measure m)
+{
+	int64_t values[MOST_COMPARED];
+	struct usual u = {NONE};
+
+	for (size_t i = 0; i < MIN(h->added, MOST_COMPARED); i++)
+		if (h->ring[i]->values[m] != NONE)
+			values[u.count++] = h->ring[i]->values[m];
+	if (u.count < LEAST_COMPARED)
+		return u;
+	u.median = median_of(values, u.count);
+	for (size_t i = 0; i < u.count; i++)
+		values[i] = llabs(values[i] - u.median);
+	u.deviation = median_of(values, u.count);
+	return u;
+}
+
+/* 1 if the value is far above the usual, -1 if it is far below, and else 0. */
+static int
+side_of(int64_t value, struct usual u)
+{
+	double high = (double)MAX(value, u.median), low = (double)MIN(value, u.median);
+
+	if (high - low < MAX(NOTICEABLE_MS, DEVIATIONS * NORMAL_SPREAD * (double)u.deviation) ||
+	    high < low * (u.count < FEW ? FACTOR_AMONG_FEW : FACTOR))
+		return 0;
+	return ORDER(value, u.median);
+}
+
+static const char *
+cause_of(const struct run *r, const struct verdict *v, int side)
+{
+	if (r->values[INPUT] == NONE || v->median_input == NONE ||
+	    (!r->values[INPUT] && !v->median_input))
+		return "";
+
+	/* Both are turned so that the time has grown. */
+	double time = (double)MAX(r->values[v->measure], 1) / (double)MAX(v->median, 1),
+	       input = (double)MAX(r->values[INPUT], 1) / (double)MAX(v->median_input, 1);
+	time = side > 0 ? time : 1 / time;
+	input = side > 0 ? input : 1 / input;
+	if (input >= INPUT_FACTOR && time < FACTOR * input)
+		return "input";
+	return input >= FACTOR ? "partlyInput" : input * FACTOR > 1 ? "sameInput" : "despiteInput";
+}
+
+static struct verdict
+compare(const struct run *r, const struct history *h)
+{
+	static const char *const words[2][2] = {{"faster", "slower"}, {"cheaper", "costlier"}};
+	struct verdict v = {"tooFew",
+			    "",
+			    false,
+			    MIN(h->added, MOST_COMPARED),
+			    SPAN,
+			    NONE,
+			    usual_of(h, INPUT).median};
+
+	for (enum measure m = SPAN; m <= CORE_TIME && !v.marked; m++) {
+		struct usual u = usual_of(h, m);
+
+		if (u.median == NONE || r->values[m] == NONE)
+			continue;
+
+		/* A partial run's numbers are the least that they can be. */
+		int side = side_of(r->values[m], u);
+		v.marked = r->whole ? side != 0 : side > 0;
+		if (v.median != NONE && !v.marked)
+			continue;
+		v.measure = m;
+		v.median = u.median;
+		v.word = v.marked ? words[m != SPAN][side > 0] : r->whole ? "usual" : "partial";
+		v.cause = v.marked ? cause_of(r, &v, side) : "";
+	}
+	return v;
+}
+
+/* Some platforms never write a log's end, so partial runs are compared among themselves. */
+struct verdict
+judge_run(const struct run *r, struct history *whole, struct history *partial)
+{
+	struct history *own = r->whole ? whole : partial;
+	struct verdict v = compare(r, whole->added >= LEAST_COMPARED ? whole : own);
+
+	own->ring[own->added++ % MOST_COMPARED] = r;
+	return v;
+}
