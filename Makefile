@@ -27,7 +27,7 @@ FUZZ_TARGETS ?= $(call names,t/fuzz)
 FUZZ_SECONDS ?= 300
 
 .PHONY: all help deps deps-dev demo check check-sanitize check-threads check-arm check-browser check-install \
-	check-spark fuzz lint bench install uninstall deb dist portable clean
+	check-duckdb check-spark fuzz lint bench install uninstall deb dist portable clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -106,6 +106,9 @@ check-browser: all ## try the web page in headless Chromium
 
 check-install: ## try the .deb, the archives and `make install`, away from the checkout
 	@t/run $(BUILD) t/system/install.bats
+
+check-duckdb: all ## try the recipes in DuckDB
+	@t/run $(BUILD) t/system/duckdb.bats
 
 check-spark: all portable ## run the cluster program on a local Spark cluster
 	@t/run $(BUILD) t/system/spark.bats

@@ -148,3 +148,12 @@ accounts() { rollup --by stage,job,sql,app | grep -E '^(summary|group)' | cut -f
 	got=$(evstat log)
 	contains "$got" "heap 3 GiB of 4 GiB (2 samples)"
 }
+
+@test "the slices share out the span and the cores' time, stretch by stretch" {
+	{ added h 1000 4 && job 0 2000 9000 && AT=3050 task 1 4000 && AT=5000 task 2 1000; } | run_of 24000 >log
+	states log | rollup --by app | cells startTime,endTime,startupTime,workingTime,waitingTime,driverTime,coreTimeHeld,coreTimeUsed --kind slice >slices
+	got=$(sed -n '1p; 11p; 31p; 51p; 240p; 241p' slices | xargs)
+	equal "$got" "0,100,100,0,0,0,0,0 1000,1100,100,0,0,0,400,0 3000,3100,0,50,50,0,400,50 5000,5100,0,100,0,0,400,200 23900,24000,0,0,0,100,400,0"
+	got=$(awk -F, '{ for (i = 3; i <= NF; i++) sum[i] += $i } END { for (i = 3; i <= NF; i++) print sum[i] }' slices | xargs)
+	equal "$got" "2000 4000 3000 15000 92000 5000"
+}

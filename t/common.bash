@@ -60,7 +60,7 @@ lacks() {
 # ends STATUS 'PIPELINE' [MESSAGE...]: with no message, stderr must be empty
 ends() {
 	try "$2"
-	equal "exit $status" "exit $1" || { echo "$stderr" && return 1; }
+	equal "exit $status" "exit $1" || { tail -n 40 stdout.txt stderr.txt && return 1; }
 	if (($# > 2)); then contains "$stderr" "${@:3}"; else equal "$stderr" ""; fi
 }
 

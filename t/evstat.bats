@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load common
 
-TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
+TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace evstat)
 
 @test "every tool has help, a version and a page that covers its options" {
 	for tool in "${TOOLS[@]}"; do
@@ -101,7 +101,7 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 @test "the examples of the README and of every page run as shown" {
 	cp "$SIM" sample.zstd
 	cp "$FAILURES" failures.zstd
-	for document in "$ROOT/README.md" "$ROOT"/man/*; do helper examples "$document"; done
+	for document in "$ROOT/README.md" "$ROOT"/man/*; do helper examples "$document" duckdb; done
 }
 
 @test "the records page numbers every kind's fields" {
@@ -115,7 +115,8 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff evstat)
 	{ began 1 0 && task 2 5 && event StageExecutorMetrics '"Executor ID":"h","Stage ID":0,"Executor Metrics":{"JVMHeapMemory":1}'; } >events_2_app
 	evparse events_2_app >part
 	added h 0 1 | run_of 100000 | evstat --records - >findings
-	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings
+	rollup --by app state | stattrend >trends
+	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings trends
 }
 
 @test "a report's folder is a log to the summary and to diff" {

@@ -85,3 +85,16 @@ load common
 	contains "$got" "iB/s"
 	ends 0 "$slowly"
 }
+
+@test "a page stays under 10 MB, and says what it leaves out" {
+	long=$(printf 'x%.0s' {1..1500})
+	python3 -c 'import sys
+for i in range(20000): print(sys.argv[1].replace("7777", str(i)))' "$(query 7777 7777 0 9 "$long")" | run_of 10 | evstat --html - >page
+	(($(wc -c <page) < 10000000 && $(wc -c <page) > 5000000))
+	grep -q 'only the first [0-9,]* of 20,000 rows. All are in sql_level_aggregated_task_metrics.csv' page
+	states "$FAILURES" >state
+	for id in {1..120}; do sed "s/local-1798198617524/app-$id/" state; done | evstat --html - >page
+	(($(wc -c <page) < 10000000))
+	got=$(grep -c -e '<article' -e 'only the first [0-9]* of 120 reports' page)
+	((got > 60))
+}

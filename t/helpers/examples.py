@@ -1,6 +1,7 @@
-"""usage: examples.py DOCUMENT. Runs each "$ command" of its examples, and compares what it prints.
+"""usage: examples.py DOCUMENT [WORD]. Runs its "$ command" examples, and compares what they print.
 
 A command goes on after a line that ends in | or a backslash. "..." stands for any lines.
+One that starts with WORD is left out.
 """
 import re
 import subprocess
@@ -13,7 +14,8 @@ if sys.argv[1].endswith(".md"):
 else:
     blocks = re.findall(r"^\.Bd -literal[^\n]*\n(.*?)^\.Ed", text, re.M | re.S)
     blocks = [b.replace("\\&", "").replace("\\(aq", "'").replace("\\e", "\\") for b in blocks]
-examples = [e for block in blocks for e in re.split(r"^\$ ", block, flags=re.M)[1:]]
+examples = [e for block in blocks for e in re.split(r"^\$ ", block, flags=re.M)[1:]
+            if not e.startswith(tuple(sys.argv[2:]))]
 assert examples, "no examples"
 wrong = 0
 for example in examples:
