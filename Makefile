@@ -12,7 +12,7 @@ LZF_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags liblzf 2>/dev
 COMPILE = $(CC) $(OUR_CFLAGS) $(LZF_CFLAGS) $(CPPFLAGS) $(CFLAGS)
 ARCHIVE_LIBS = -larchive
 # Each program loads only the libraries that it uses.
-LIBS = -Wl,--as-needed -ljq $(ARCHIVE_LIBS) -lzstd -llz4 -lsnappy -llzf -lz -lxxhash -lyaml -lm
+LIBS = -Wl,--as-needed -ljq $(ARCHIVE_LIBS) -lzstd -llz4 -lsnappy -llzf -lisal -lxxhash -lyaml -lm
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
@@ -141,7 +141,7 @@ dist: ## build a source tarball in build/
 
 # libarchive is linked statically here, which leaves out its XML formats and their 30 MB of ICU.
 portable: ## build the relocatable archive for executors in build/
-	$(MAKE) --no-print-directory BUILD=build/portable ARCHIVE_LIBS='-l:libarchive.a -lnettle -llzma -lbz2' \
+	$(MAKE) --no-print-directory BUILD=build/portable ARCHIVE_LIBS='-l:libarchive.a -lnettle -llzma -lbz2 -lz' \
 		LDFLAGS='$(LDFLAGS) -s -Wl,--disable-new-dtags,-rpath,\$$$$ORIGIN/../lib' all
 	tools/pack/portable build/portable build/evstat-$(VERSION)-$$(uname -m).tar.gz
 

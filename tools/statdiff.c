@@ -1,13 +1,10 @@
 /* statdiff - two saved states in; records of what changed out, and a verdict for CI. */
 #include "base/cli.h"
-#include "base/io.h"
 #include "model/load.h"
 #include "record/brackets.h"
 #include "statdiff/changes.h"
 #include "statdiff/gate.h"
-#include <errno.h>
 #include <signal.h>
-#include <unistd.h>
 
 static const struct cli cli = {
 	.tool = "statdiff",
@@ -64,18 +61,16 @@ report(struct comparison *c, struct gate *gate, bool allow_partial)
 {
 	const struct app *before = c->app.groups[BEFORE]->app, *after = c->app.groups[AFTER]->app;
 	bool judged = gate->rules.n && (allow_partial || gate_can_judge(before, after));
-	struct out out = {.in_memory = true};
+	/* The verdict must outlive a reader that leaves early, as head does. */
+	struct out out = {.outlet.outlives_reader = true};
 
+	signal(SIGPIPE, SIG_IGN);
 	bracket_open(&out, after->name, "diff");
 
 	bool passed = !judged || gate_passes(gate, c, &out);
 
 	write_changes(&out, c);
 	bracket_close(&out, after->name, out.written);
-	/* The verdict must outlive a reader that leaves early, as head does. */
-	signal(SIGPIPE, SIG_IGN);
-	if (!write_all(STDOUT_FILENO, buf_str(&out.text)) && errno != EPIPE)
-		fault("cannot write to standard output: %s", strerror(errno));
 	out_free(&out);
 	return passed ? cli_finish() : EXIT_OVER_LIMIT;
 }
@@ -120,7 +115,7 @@ main(int argc, char **argv)
 	}
 	model_free(&models[BEFORE]);
 	model_free(&models[AFTER]);
-	arena_free(&comparison.arena);
+	comparison_free(&comparison);
 	arena_free(&gate.arena);
 	catalog_free(&catalog);
 	return status;

@@ -10,7 +10,11 @@
 #define ONE_BLOCK_EACH
 #endif
 
-enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_SMALL_BLOCK = 1 << 19 };
+#ifdef ONE_BLOCK_EACH
+#include <sanitizer/asan_interface.h>
+#endif
+
+enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_SMALL_BLOCK = 1 << 19, LEAST_RELEASED = 1 << 16 };
 
 struct arena_block {
 	struct arena_block *older;
@@ -21,9 +25,8 @@ struct arena_block {
 #define HUGE_BLOCK (HUGE_PAGE_BYTES - sizeof(struct arena_block) - SLACK)
 
 static char *
-add_block(struct arena *a, size_t size)
+add_block(struct arena *a, size_t size, bool huge)
 {
-	bool huge = size == HUGE_BLOCK;
 	struct arena_block *block =
 		must_have(huge ? huge_page_new() : calloc(1, sizeof(*block) + size + SLACK));
 
@@ -32,27 +35,52 @@ add_block(struct arena *a, size_t size)
 	return block->bytes;
 }
 
+static size_t
+aligned(size_t size)
+{
+	return (size + ALIGN - 1) / ALIGN * ALIGN;
+}
+
 void *
 arena_alloc(struct arena *a, size_t size)
 {
 #ifdef ONE_BLOCK_EACH /* so that the sanitizer sees where each allocation ends */
-	return add_block(a, size);
+	return add_block(a, size, false);
 #else
-	size = (size + ALIGN - 1) / ALIGN * ALIGN;
+	size = aligned(size);
+	if (size > LEAST_RELEASED)
+		return add_block(a, size, false);
 	if (size >= a->left) {
 		size_t wanted = a->block_size < LARGEST_SMALL_BLOCK
 					? MAX(2 * a->block_size, SMALLEST_BLOCK)
 					: HUGE_BLOCK;
 
 		if (size > wanted / 2)
-			return add_block(a, size);
-		a->next = add_block(a, wanted);
+			return add_block(a, size, false);
+		a->next = add_block(a, wanted, wanted == HUGE_BLOCK);
 		a->left = a->block_size = wanted;
 	}
 	a->next += size;
 	a->left -= size;
 	return a->next - size;
 #endif
+}
+
+void
+arena_release(struct arena *a, const void *memory, size_t size)
+{
+#ifdef ONE_BLOCK_EACH
+	ASAN_POISON_MEMORY_REGION(memory, size);
+#endif
+	for (struct arena_block **b = &a->blocks; size > LEAST_RELEASED && *b; b = &(*b)->older) {
+		struct arena_block *block = *b;
+
+		if (block->bytes == memory) {
+			*b = block->older;
+			free(block);
+			return;
+		}
+	}
 }
 
 void
@@ -83,7 +111,8 @@ arena_str(struct arena *a, struct str s)
 struct str
 arena_printf(struct arena *a, const char *format, ...)
 {
-	struct buf text = {0};
+	char room[1024];
+	struct buf text = {room, 0, sizeof(room), true};
 	va_list args;
 
 	va_start(args, format);
@@ -96,14 +125,25 @@ arena_printf(struct arena *a, const char *format, ...)
 }
 
 void *
-vec_grow(struct arena *a, const void *elements, size_t *cap, size_t size)
+vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 {
-	size_t had = *cap;
+	enum { FIRST_BYTES = 256 };
+	size_t had = *cap, taken = aligned(had * size), more = aligned((had + 1) * size) - taken;
 
-	*cap = had ? 2 * had : 4;
+	/* The arena's latest array grows where it is, and so wastes nothing. */
+	if (had && (char *)elements + taken == a->next && more < a->left &&
+	    taken + more <= LEAST_RELEASED) {
+		a->next += more;
+		a->left -= more;
+		*cap = (taken + more) / size;
+		return elements;
+	}
+	*cap = had ? 2 * had : MIN(MAX(FIRST_BYTES / size, 1), 4);
 
 	void *larger = arena_alloc(a, *cap * size);
-	if (had)
+	if (had) {
 		memcpy(larger, elements, had * size);
+		arena_release(a, elements, had * size);
+	}
 	return larger;
 }

@@ -13,6 +13,8 @@ struct arena {
 
 /* Zeroed, aligned for any type, and followed by SLACK readable bytes. Never NULL. */
 void *arena_alloc(struct arena *a, size_t size) __attribute__((returns_nonnull));
+/* Says that an allocation is not needed any more. Only a large one is freed at once. */
+void arena_release(struct arena *a, const void *memory, size_t size);
 void arena_free(struct arena *a);
 /* The copies end in a NUL, which their length leaves out. */
 struct str arena_str(struct arena *a, struct str s);
@@ -28,13 +30,13 @@ struct str arena_printf(struct arena *a, const char *format, ...) PRINTF(2, 3);
 		size_t n, cap; \
 	}
 
-void *vec_grow(struct arena *a, const void *elements, size_t *cap, size_t size)
+void *vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 	__attribute__((returns_nonnull));
 
 #define PUSH(arena, v, ...) \
 	do { \
 		if ((v).n == (v).cap) \
-			(v).at = vec_grow(arena, (v).at, &(v).cap, sizeof(*(v).at)); \
+			(v).at = vec_grow(arena, (void *)(v).at, &(v).cap, sizeof(*(v).at)); \
 		(v).at[(v).n] = __VA_ARGS__; \
 		(v).n++; \
 	} while (0)

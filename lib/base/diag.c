@@ -9,7 +9,7 @@ enum { REPEATS_SHOWN = 5 };
 
 const char *diag_tool = "evstat";
 bool diag_progress_shown;
-static enum exit_status status_so_far;
+static _Atomic enum exit_status status_so_far;
 
 static void PRINTF(1, 0) say(const char *format, va_list args)
 {
@@ -19,7 +19,8 @@ static void PRINTF(1, 0) say(const char *format, va_list args)
 	utf8_printable(&shown, buf_str(&raw));
 	fprintf(stderr, "%s%s: %s\n", diag_progress_shown ? "\r\033[K" : "", diag_tool,
 		buf_cstr(&shown));
-	diag_progress_shown = false;
+	if (diag_progress_shown)
+		diag_progress_shown = false;
 	buf_free(&raw);
 	buf_free(&shown);
 }

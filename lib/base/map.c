@@ -22,7 +22,7 @@ find(const struct map *m, uint64_t hash, struct str key)
 }
 
 static struct map_slot *
-claim(struct arena *a, struct map *m, uint64_t hash, struct str key)
+claim(struct arena *a, struct map *m, uint64_t hash, struct str key, bool borrowed)
 {
 	if (2 * m->n >= m->cap) {
 		struct map larger = {.n = m->n, .cap = m->cap ? 2 * m->cap : 8};
@@ -31,6 +31,7 @@ claim(struct arena *a, struct map *m, uint64_t hash, struct str key)
 		for (size_t i = 0; i < m->cap; i++)
 			if (m->slots[i].key)
 				*find(&larger, m->slots[i].hash, *m->slots[i].key) = m->slots[i];
+		arena_release(a, m->slots, m->cap * sizeof(*m->slots));
 		*m = larger;
 	}
 
@@ -41,7 +42,7 @@ claim(struct arena *a, struct map *m, uint64_t hash, struct str key)
 	if (key.n) {
 		struct str *copy = NEW(a, struct str);
 
-		*copy = arena_str(a, key);
+		*copy = borrowed ? key : arena_str(a, key);
 		slot->key = copy;
 	}
 	m->n++;
@@ -57,17 +58,23 @@ map_get(const struct map *m, struct str key)
 void **
 map_at(struct arena *a, struct map *m, struct str key)
 {
-	return &claim(a, m, hash_str(key, 0), key)->value;
+	return &claim(a, m, hash_str(key, 0), key, false)->value;
+}
+
+void **
+map_at_borrowed(struct arena *a, struct map *m, struct str key)
+{
+	return &claim(a, m, hash_str(key, 0), key, true)->value;
 }
 
 void **
 map_at_id(struct arena *a, struct map *m, int64_t id)
 {
-	return &claim(a, m, hash_id(id), integer_key)->value;
+	return &claim(a, m, hash_id(id), integer_key, true)->value;
 }
 
 const struct str *
 map_intern(struct arena *a, struct map *m, struct str text)
 {
-	return claim(a, m, hash_str(text, 0), text)->key;
+	return claim(a, m, hash_str(text, 0), text, false)->key;
 }

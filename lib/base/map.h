@@ -43,6 +43,8 @@ map_get_id(const struct map *m, int64_t id)
 
 /* Where the key's value is kept, NULL in a new entry; valid until the next call. Copies the key. */
 void **map_at(struct arena *a, struct map *m, struct str key);
+/* The same, for a key that lasts as long as the map. */
+void **map_at_borrowed(struct arena *a, struct map *m, struct str key);
 void **map_at_id(struct arena *a, struct map *m, int64_t id);
 
 /* The one copy of `text` that this map holds. */

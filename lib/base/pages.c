@@ -1,5 +1,7 @@
 #include "base/pages.h"
+#include "base/diag.h"
 #include "base/io.h"
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -32,6 +34,13 @@ huge_page_free(char *page)
 {
 	if (page)
 		munmap(page, HUGE_PAGE_BYTES);
+}
+
+static void
+write_out(const struct outlet *o, struct str bytes)
+{
+	if (!write_all(STDOUT_FILENO, bytes) && !(o->outlives_reader && errno == EPIPE))
+		die(EXIT_FAULT, "cannot write to standard output: %s", strerror(errno));
 }
 
 void
@@ -86,7 +95,7 @@ outlet_write(struct outlet *o, struct buf *text, size_t usual_bytes)
 	struct str rest = text->borrowed ? give(buf_str(text)) : buf_str(text);
 
 	o->refused |= text->borrowed && rest.n;
-	write_stdout(rest);
+	write_out(o, rest);
 	o->written += text->n;
 	if (text->borrowed) {
 		text->p += text->n;
@@ -101,9 +110,8 @@ outlet_write(struct outlet *o, struct buf *text, size_t usual_bytes)
 void
 outlet_write(struct outlet *o, struct buf *text, size_t usual_bytes)
 {
-	(void)o;
 	(void)usual_bytes;
-	write_stdout(buf_str(text));
+	write_out(o, buf_str(text));
 	text->n = 0;
 }
 #endif

@@ -16,8 +16,8 @@ void huge_page_free(char *page);
 struct outlet {
 	char *page;
 	uint64_t written;
-
 	bool refused;
+	bool outlives_reader; /* with SIGPIPE ignored, a closed pipe is no fault */
 };
 
 /*

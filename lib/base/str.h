@@ -48,10 +48,21 @@ str_from(struct str s, size_t offset)
 	return offset ? (struct str){s.p + offset, s.n - offset} : s;
 }
 
-static inline bool
+/* Most texts are a word or two, for which a call costs more than the work. */
+HOT bool
 str_eq(struct str a, struct str b)
 {
-	return a.n == b.n && (!a.n || !memcmp(a.p, b.p, a.n));
+	size_t n = a.n;
+
+	if (n != b.n || !n)
+		return n == b.n;
+	if (n > 16)
+		return !memcmp(a.p, b.p, n);
+	if (n >= 8)
+		return !memcmp(a.p, b.p, 8) && !memcmp(a.p + n - 8, b.p + n - 8, 8);
+	if (n >= 4)
+		return !memcmp(a.p, b.p, 4) && !memcmp(a.p + n - 4, b.p + n - 4, 4);
+	return a.p[0] == b.p[0] && a.p[n / 2] == b.p[n / 2] && a.p[n - 1] == b.p[n - 1];
 }
 
 static inline bool
@@ -134,12 +145,31 @@ buf_upto(struct buf *b, const char *end)
 	b->n = (size_t)(end - b->p);
 }
 
+/* Returns the copy's end. */
+HOT char *
+str_copy(char *to, struct str s)
+{
+	if (s.n > 16) {
+		memcpy(to, s.p, s.n);
+	} else if (s.n >= 8) {
+		memcpy(to, s.p, 8);
+		memcpy(to + s.n - 8, s.p + s.n - 8, 8);
+	} else if (s.n >= 4) {
+		memcpy(to, s.p, 4);
+		memcpy(to + s.n - 4, s.p + s.n - 4, 4);
+	} else if (s.n) {
+		to[0] = s.p[0];
+		to[s.n / 2] = s.p[s.n / 2];
+		to[s.n - 1] = s.p[s.n - 1];
+	}
+	return to + s.n;
+}
+
 static inline void
 buf_add(struct buf *b, struct str s)
 {
 	if (s.n)
-		memcpy(buf_room(b, s.n), s.p, s.n);
-	b->n += s.n;
+		buf_upto(b, str_copy(buf_room(b, s.n), s));
 }
 
 static inline void

@@ -87,10 +87,11 @@ read_condition(struct document *d, const struct yaml *node, struct report_table 
 static struct report_table
 read_table(struct document *d, const struct yaml *node, const struct yaml *sets)
 {
-	struct report_table t = {.name = yaml_text(node, "name"),
-				 .level = yaml_text(node, "level"),
-				 .each = kind_named(yaml_text(node, "each")),
-				 .since = 1};
+	struct report_table t = {
+		.file = arena_printf(d->arena, "%.*s.csv", FMT(yaml_text(node, "name"))).p,
+		.level = yaml_text(node, "level"),
+		.each = kind_named(yaml_text(node, "each")),
+		.since = 1};
 
 	document_keys(d, node, "a table",
 		      (const char *const[]){"name", "description", "each", "level", "where",

@@ -26,7 +26,8 @@ struct condition {
 };
 
 struct report_table {
-	struct str name, level;
+	const char *file;
+	struct str level;
 	enum kind each;
 	int64_t since;            /* the oldest format of state that can give it */
 	VEC(unsigned) counted_by; /* columns of the summary that say whether it would have rows */

@@ -19,4 +19,10 @@ struct str outdir_path(struct arena *a, const char *dir, struct str escaped_app)
 /* Replaces none of the files unless all could be written. Reports why not, and sets errno. */
 bool outdir_publish(const char *path, const struct report_file *files, size_t count);
 
+/*
+ * Calls `publish` for each number below `count`, until it returns false. Making a file is slow, so
+ * many applications are shared among threads.
+ */
+void outdir_each(size_t count, bool (*publish)(void *context, size_t number), void *context);
+
 #endif

@@ -3,96 +3,61 @@
 #include "csvfmt/cells.h"
 #include "csvfmt/contract.h"
 #include "csvfmt/outdir.h"
+#include "csvfmt/sheet.h"
 #include "record/brackets.h"
 #include <errno.h>
 #include <inttypes.h>
 
-/* What a line is sorted by in one column: a text, or else a number. */
-struct key {
-	struct str text;
-	int64_t number;
-	bool descending;
-};
-
-/* A finished CSV line. */
-struct line {
-	struct str text;
-	size_t key_count;
-	struct key keys[];
-};
-
 /* A line of a group's table, whose cells come from several records in any order. */
 struct gathering {
+	struct str id;
 	bool wanted;
 	struct str cells[];
 };
 
-struct sheet {
-	VEC(struct line *) lines;
+struct draft {
+	struct sheet sheet;
 	struct map groups_by_id;
 	VEC(struct gathering *) groups;
 	struct gathering *last;
-	struct str last_id;
 };
 
 struct workbook {
 	const struct record *summary;
-	struct sheet sheets[]; /* one for each table */
+	struct draft drafts[]; /* one for each table */
 };
 
-/* A column of a group's table that a task metric's row fills. */
 struct target {
 	const struct report_table *table;
 	const struct report_column *column;
 };
 
+/* The columns of a group's table that one task metric's row fills. */
 struct targets {
-	struct target *at;
-	size_t n, cap;
+	struct str metric;
+	VEC(struct target) columns;
+	struct targets *next_guess; /* the metric whose row last followed */
+};
+
+/* Where the records of one kind and level go. */
+struct route {
+	struct str level;
+	VEC(const struct report_table *) tables;
+	struct map by_metric;
+	struct targets first, *last;
 };
 
 struct publisher {
 	struct contract contract;
-	struct map targets_by_metric;
+	struct reader *in;
+	struct brackets brackets;
+	const char *dir;
 	struct arena arena;
-	struct buf text;
+	struct map routes;
+	struct route *last_routes[KIND_UNKNOWN];
 	struct str *cells;
 	bool guard_text;
 };
-
-static struct key
-key_of(struct publisher *p, const struct report_table *t, struct sort_key by, struct str cell)
-{
-	struct key key = {.number = by.descending ? 0 : INT64_MAX, .descending = by.descending};
-
-	if (t->columns.at[by.column].type < CELL_TEXT) {
-		parse_int(cell, &key.number);
-		return key;
-	}
-	p->text.n = 0;
-	unescape_field(&p->text, cell);
-	key.text = arena_str(&p->arena, buf_str(&p->text));
-	return key;
-}
-
-static void
-add_line(struct publisher *p, const struct report_table *t, struct sheet *sheet,
-	 const struct str *cells)
-{
-	struct line *line = arena_alloc(&p->arena, sizeof(*line) + t->order.n * sizeof(struct key));
-
-	p->text.n = 0;
-	for (size_t i = 0; i < t->columns.n; i++) {
-		const struct report_column *c = &t->columns.at[i];
-
-		put_csv_cell(&p->text, cells[i].n ? cells[i] : c->fallback, c->type, p->guard_text);
-		buf_char(&p->text, i + 1 < t->columns.n ? ',' : '\n');
-	}
-	line->text = arena_str(&p->arena, buf_str(&p->text));
-	EACH (by, t->order)
-		line->keys[line->key_count++] = key_of(p, t, *by, cells[by->column]);
-	PUSH(&p->arena, sheet->lines, line);
-}
 
 static bool
 is_wanted(const struct report_table *t, const struct record *rec)
@@ -111,20 +76,71 @@ is_wanted(const struct report_table *t, const struct record *rec)
 	return true;
 }
 
-static struct gathering *
-gathering_for(struct publisher *p, const struct report_table *t, struct sheet *sheet, struct str id)
+static struct targets *
+targets_named(struct publisher *p, struct route *r, struct str metric)
 {
-	if (sheet->last && str_eq(sheet->last_id, id))
-		return sheet->last;
+	void **slot = map_at(&p->arena, &r->by_metric, metric);
 
-	void **slot = map_at(&p->arena, &sheet->groups_by_id, id);
 	if (!*slot) {
-		*slot = arena_alloc(&p->arena,
-				    sizeof(struct gathering) + t->columns.n * sizeof(struct str));
-		PUSH(&p->arena, sheet->groups, *slot);
+		*slot = NEW(&p->arena, struct targets);
+		((struct targets *)*slot)->metric = arena_str(&p->arena, metric);
 	}
-	sheet->last_id = arena_str(&p->arena, id);
-	return sheet->last = *slot;
+	return *slot;
+}
+
+/* Rows and groups have their level and id in the same fields. */
+static struct route *
+route_of(struct publisher *p, const struct record *rec)
+{
+	bool levelled = rec->kind == KIND_ROW || rec->kind == KIND_GROUP;
+	struct str level = levelled ? rec_text(rec, ROW_level) : S("");
+	struct route **last = &p->last_routes[rec->kind];
+
+	if (*last && str_eq((*last)->level, level))
+		return *last;
+
+	char key[32] = {(char)rec->kind};
+	size_t n = MIN(level.n, sizeof(key) - 1);
+	void **slot = map_at(&p->arena, &p->routes,
+			     str_span(key, str_copy(key + 1, (struct str){level.p, n})));
+	if (*slot)
+		return *last = *slot;
+
+	struct route *r = *last = *slot = NEW(&p->arena, struct route);
+	*r = (struct route){arena_str(&p->arena, level), .last = &r->first};
+	EACH (t, p->contract.tables) {
+		if (t->each == rec->kind && str_eq(t->level, level))
+			PUSH(&p->arena, r->tables, t);
+		EACH (c, t->columns)
+			if (rec->kind == KIND_ROW && c->metric.n && str_eq(t->level, level))
+				PUSH(&p->arena, targets_named(p, r, c->metric)->columns,
+				     ((struct target){t, c}));
+	}
+	return r;
+}
+
+static struct draft *
+draft_of(const struct publisher *p, struct workbook *book, const struct report_table *t)
+{
+	return &book->drafts[t - p->contract.tables.at];
+}
+
+static struct gathering *
+gathering_for(struct publisher *p, struct workbook *book, const struct report_table *t,
+	      struct str id)
+{
+	struct draft *d = draft_of(p, book, t);
+
+	if (d->last && str_eq(d->last->id, id))
+		return d->last;
+	if (!(d->last = map_get(&d->groups_by_id, id))) {
+		d->last = arena_alloc(&p->arena,
+				      sizeof(struct gathering) + t->columns.n * sizeof(struct str));
+		d->last->id = arena_str(&p->arena, id);
+		*map_at_borrowed(&p->arena, &d->groups_by_id, d->last->id) = d->last;
+		PUSH(&p->arena, d->groups, d->last);
+	}
+	return d->last;
 }
 
 static void
@@ -132,31 +148,32 @@ keep_cell(struct publisher *p, struct gathering *g, struct target to, const stru
 {
 	struct str text = rec_text(rec, (unsigned)to.column->field);
 
-	g->cells[to.column - to.table->columns.at] =
-		str_is(text, "0") ? S("0") : arena_str(&p->arena, text);
+	if (str_is(text, "0"))
+		g->cells[to.column - to.table->columns.at] = S("0");
+	else if (reader_check_fields(p->in, rec, (uint64_t)1 << to.column->field))
+		g->cells[to.column - to.table->columns.at] = arena_str(&p->arena, text);
 }
 
-/* Rows and groups have their level and id in the same fields. */
+/* Of the many fields of these many rows, only those that are used are checked. */
 static void
-gather_task_row(struct publisher *p, struct workbook *book, const struct record *rec)
+gather_task_row(struct publisher *p, struct workbook *book, struct route *r,
+		const struct record *rec)
 {
-	static const struct targets none;
-	const struct targets *found = map_get(&p->targets_by_metric, rec_text(rec, ROW_metricName));
+	struct str metric = rec_text(rec, ROW_metricName);
+	struct targets *found = r->last->next_guess;
 
-	EACH (to, *(found ? found : &none))
-		if (str_eq(to->table->level, rec_text(rec, ROW_level)))
-			keep_cell(p,
-				  gathering_for(p, to->table,
-						&book->sheets[to->table - p->contract.tables.at],
-						rec_text(rec, ROW_id)),
-				  *to, rec);
+	if (!found || !str_eq(found->metric, metric))
+		found = r->last->next_guess = targets_named(p, r, metric);
+	r->last = found;
+	EACH (to, found->columns)
+		keep_cell(p, gathering_for(p, book, to->table, rec_text(rec, ROW_id)), *to, rec);
 }
 
 static void
-gather_group(struct publisher *p, const struct report_table *t, struct sheet *sheet,
+gather_group(struct publisher *p, struct workbook *book, const struct report_table *t,
 	     const struct record *rec)
 {
-	struct gathering *g = gathering_for(p, t, sheet, rec_text(rec, GROUP_id));
+	struct gathering *g = gathering_for(p, book, t, rec_text(rec, GROUP_id));
 
 	g->wanted = is_wanted(t, rec);
 	EACH (c, t->columns)
@@ -165,83 +182,37 @@ gather_group(struct publisher *p, const struct report_table *t, struct sheet *sh
 }
 
 static void
-index_targets(struct publisher *p)
-{
-	EACH (t, p->contract.tables) {
-		EACH (c, t->columns) {
-			void **slot = c->metric.n
-					      ? map_at(&p->arena, &p->targets_by_metric, c->metric)
-					      : NULL;
-
-			if (slot && !*slot)
-				*slot = NEW(&p->arena, struct targets);
-			if (slot)
-				PUSH(&p->arena, *(struct targets *)*slot, ((struct target){t, c}));
-		}
-	}
-}
-
-static void
 add_record(struct publisher *p, struct workbook *book, const struct record *rec)
 {
-	if (rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_source), "taskModel"))
-		gather_task_row(p, book, rec);
-	EACH (t, p->contract.tables) {
-		struct sheet *sheet = &book->sheets[t - p->contract.tables.at];
+	struct route *r = route_of(p, rec);
 
-		if (t->each != rec->kind ||
-		    (t->level.n && !str_eq(t->level, rec_text(rec, ROW_level))))
-			continue;
+	if (rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_source), "taskModel"))
+		gather_task_row(p, book, r, rec);
+	EACH (it, r->tables) {
+		const struct report_table *t = *it;
+
 		if (t->each == KIND_GROUP) {
-			gather_group(p, t, sheet, rec);
-		} else if (is_wanted(t, rec)) {
+			gather_group(p, book, t, rec);
+		} else if (is_wanted(t, rec) && reader_check(p->in, rec)) {
 			EACH (c, t->columns)
 				p->cells[c - t->columns.at] =
 					c->field < 0 ? S("") : rec_text(rec, (unsigned)c->field);
-			add_line(p, t, sheet, p->cells);
+			sheet_add(&draft_of(p, book, t)->sheet, t, p->cells, p->guard_text);
 		}
 	}
 }
 
-static int
-by_keys(const void *left, const void *right)
+static struct str
+finish(const struct publisher *p, const struct report_table *t, struct draft *d, struct str app_id)
 {
-	const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
-
-	for (const struct key *x = a->keys, *y = b->keys; x < a->keys + a->key_count; x++, y++) {
-		int order = x->number != y->number ? ORDER(x->number, y->number)
-						   : str_cmp(x->text, y->text);
-
-		if (order)
-			return x->descending ? -order : order;
-	}
-	return str_cmp(a->text, b->text);
-}
-
-static void
-render(struct publisher *p, const struct report_table *t, struct sheet *sheet, struct str app_id,
-       struct buf *file)
-{
-	bool sorted = true;
-
-	EACH (g, sheet->groups) {
+	EACH (g, d->groups) {
 		EACH (c, t->columns)
 			if (c->field == FROM_APP_ID)
 				(*g)->cells[c - t->columns.at] = app_id;
 		if ((*g)->wanted)
-			add_line(p, t, sheet, (*g)->cells);
+			sheet_add(&d->sheet, t, (*g)->cells, p->guard_text);
 	}
-	if (!sheet->lines.n)
-		return;
-	for (size_t i = 1; i < sheet->lines.n && sorted; i++)
-		sorted = by_keys(&sheet->lines.at[i - 1], &sheet->lines.at[i]) <= 0;
-	if (!sorted)
-		SORT(sheet->lines, by_keys);
-	EACH (c, t->columns)
-		buf_printf(file, "%.*s%c", FMT(c->name),
-			   c + 1 < t->columns.at + t->columns.n ? ',' : '\n');
-	EACH (line, sheet->lines)
-		buf_add(file, (*line)->text);
+	return sheet_finish(&d->sheet);
 }
 
 static void
@@ -258,7 +229,7 @@ name_what_needs_the_log(const struct publisher *p, const struct record *summary)
 		EACH (field, t->counted_by)
 			has_rows |= rec_int(summary, *field) > 0;
 		if (has_rows)
-			buf_printf(&names, "%s%.*s.csv", names.n ? ", " : "", FMT(t->name));
+			buf_printf(&names, "%s%s", names.n ? ", " : "", t->file);
 	}
 	if (names.n)
 		warning("%.*s: its state is of format %" PRId64 ", so these need the log again: %s",
@@ -266,79 +237,90 @@ name_what_needs_the_log(const struct publisher *p, const struct record *summary)
 	buf_free(&names);
 }
 
+static void
+free_sheets(const struct publisher *p, struct workbook *book)
+{
+	for (size_t i = 0; book && i < p->contract.tables.n; i++)
+		sheet_free(&book->drafts[i].sheet);
+}
+
 /* Returns false if the disk is full, and so nothing more is worth trying. */
 static bool
-publish(struct publisher *p, const char *dir, struct str app, struct workbook *book)
+publish(void *context, size_t number)
 {
-	size_t count = p->contract.tables.n;
-	struct report_file *files = NEW_ARRAY(&p->arena, struct report_file, count);
-	struct buf *texts = NEW_ARRAY(&p->arena, struct buf, count);
+	const struct publisher *p = context;
+	const struct bracket *b = p->brackets.all.at[number];
+	struct workbook *book = b->owner;
+	struct arena scratch = {0};
 
+	if (bracket_is_fleet(b))
+		return true;
+
+	struct report_file *files = NEW_ARRAY(&scratch, struct report_file, p->contract.tables.n);
 	name_what_needs_the_log(p, book->summary);
-	for (size_t i = 0; i < count; i++) {
-		const struct report_table *t = &p->contract.tables.at[i];
+	EACH (t, p->contract.tables)
+		files[t - p->contract.tables.at] = (struct report_file){
+			t->file,
+			finish(p, t, draft_of(p, book, t),
+			       book->summary ? rec_text(book->summary, SUMMARY_appId) : S(""))};
 
-		render(p, t, &book->sheets[i],
-		       book->summary ? rec_text(book->summary, SUMMARY_appId) : S(""), &texts[i]);
-		files[i] = (struct report_file){arena_printf(&p->arena, "%.*s.csv", FMT(t->name)).p,
-						buf_str(&texts[i])};
-	}
-
-	bool room = outdir_publish(outdir_path(&p->arena, dir, app).p, files, count) ||
+	bool room = outdir_publish(outdir_path(&scratch, p->dir, b->app).p, files,
+				   p->contract.tables.n) ||
 		    (errno != ENOSPC && errno != EDQUOT);
-	for (size_t i = 0; i < count; i++)
-		buf_free(&texts[i]);
+	free_sheets(p, book);
+	arena_free(&scratch);
 	return room;
 }
 
 static void
-read_rows(struct publisher *p, struct reader *in, struct brackets *brackets)
+read_rows(struct publisher *p)
 {
 	struct record rec;
 
-	while (reader_next_sound(in, &rec)) {
-		struct bracket *b = rec.kind == KIND_UNKNOWN ? NULL : brackets_note(brackets, &rec);
+	while (reader_next(p->in, &rec)) {
+		if (rec.kind == KIND_UNKNOWN ||
+		    (rec.kind != KIND_ROW && rec.kind != KIND_SLICE && !reader_check(p->in, &rec)))
+			continue;
 
+		struct bracket *b = brackets_note(&p->brackets, &rec);
 		if (!b)
 			continue;
 		if (!b->owner)
 			b->owner = arena_alloc(&p->arena,
 					       sizeof(struct workbook) +
-						       p->contract.tables.n * sizeof(struct sheet));
+						       p->contract.tables.n * sizeof(struct draft));
 		if (rec.kind == KIND_SUMMARY)
 			((struct workbook *)b->owner)->summary = rec_keep(&p->arena, &rec);
 		if (kinds[rec.kind].writer == BY_ROLLUP || kinds[rec.kind].writer == BY_FACT)
 			add_record(p, b->owner, &rec);
 		else if (kinds[rec.kind].writer != BY_BRACKET)
-			reader_misplaced(in, &rec, BY_ROLLUP);
+			reader_misplaced(p->in, &rec, BY_ROLLUP);
 	}
 }
 
 void
 write_tables(struct reader *in, const char *dir, bool guard_text)
 {
-	struct publisher p = {.guard_text = guard_text};
-	struct brackets brackets = {0};
+	struct publisher p = {.in = in, .dir = dir, .guard_text = guard_text};
+	const struct brackets *apps = &p.brackets;
 	size_t widest = 0;
 
 	contract_load(&p.contract);
-	index_targets(&p);
 	EACH (t, p.contract.tables)
 		widest = MAX(widest, t->columns.n);
 	p.cells = NEW_ARRAY(&p.arena, struct str, widest);
-	read_rows(&p, in, &brackets);
+	read_rows(&p);
 
-	bool whole = !in->faults && brackets_closed(&brackets, in);
-	EACH (b, brackets.all)
+	bool whole = !in->faults && brackets_closed(apps, in);
+	EACH (b, apps->all)
 		whole = whole && bracket_is_whole(*b, in);
-	if (whole &&
-	    (!brackets.all.n || (brackets.all.n == 1 && bracket_is_fleet(brackets.all.at[0]))))
+	if (whole && (!apps->all.n || (apps->all.n == 1 && bracket_is_fleet(apps->all.at[0]))))
 		fault("%s: no application's rows came; use: %s", in->name, in->usage);
-	EACH (b, brackets.all)
-		if (whole && !bracket_is_fleet(*b))
-			whole = publish(&p, dir, (*b)->app, (*b)->owner);
-	buf_free(&p.text);
-	arena_free(&brackets.arena);
+	if (whole)
+		outdir_each(apps->all.n, publish, &p);
+	EACH (b, apps->all)
+		free_sheets(&p, (*b)->owner);
+	arena_free(&p.brackets.arena);
 	arena_free(&p.contract.arena);
 	arena_free(&p.arena);
 }
@@ -350,6 +332,6 @@ list_tables(void)
 
 	contract_load(&contract);
 	EACH (t, contract.tables)
-		write_stdout(arena_printf(&contract.arena, "%.*s.csv\n", FMT(t->name)));
+		write_stdout(arena_printf(&contract.arena, "%s\n", t->file));
 	arena_free(&contract.arena);
 }

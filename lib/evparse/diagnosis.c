@@ -25,7 +25,7 @@ diagnose(struct str head)
 		return "it is pretty-printed JSON, and a log has one event a line; convert it with: jq -c . FILE";
 	if (looks_like_records(text))
 		return "it holds evstat's own records; give it to the next tool in the pipeline";
-	if (str_has(text, "}\r{") && !str_has(text, "\n"))
+	if (!str_has(text, "\n") && str_has(text, "}\r{"))
 		return "its lines end in a bare return; convert it with: tr '\\r' '\\n' < FILE";
 	if (str_has(text, "\"Event\""))
 		return NULL;

@@ -22,7 +22,7 @@ struct query_plan {
 	struct arena arena;
 	VEC(struct shown_node) nodes;
 	VEC(struct declared *) metrics;
-	struct map by_id;
+	struct idmap by_id;
 };
 
 /* One pass over one tree. */
@@ -125,7 +125,7 @@ declare_metrics(struct numbering *n, const struct plan_node *node, const struct 
 	struct query_plan *q = n->query;
 
 	EACH (m, node->metrics) {
-		void **slot = map_at_id(&q->arena, &q->by_id, m->id);
+		void **slot = idmap_at(&q->arena, &q->by_id, m->id);
 		struct declared *d = *slot;
 
 		if (!d) {
@@ -137,7 +137,7 @@ declare_metrics(struct numbering *n, const struct plan_node *node, const struct 
 					       intern(n->plans, m->name, put_metric_name),
 					       intern(n->plans, m->type, token_put)};
 			PUSH(&q->arena, q->metrics, d);
-			*map_at_id(&n->plans->arena, &n->plans->types, m->id) = (void *)d->type;
+			*idmap_at(&n->plans->arena, &n->plans->types, m->id) = (void *)d->type;
 			n->lowest_new_id = MIN(n->lowest_new_id, m->id);
 		}
 		/* An accumulator that several nodes share belongs to the first. */
@@ -227,7 +227,7 @@ plans_declare(struct plans *p, int64_t query, const struct plan_node *root, bool
 struct str
 plans_type_of(const struct plans *p, int64_t id)
 {
-	const struct str *type = map_get_id(&p->types, id);
+	const struct str *type = idmap_get(&p->types, id);
 
 	return type ? *type : S("");
 }

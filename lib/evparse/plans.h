@@ -6,7 +6,7 @@
  */
 #ifndef EVPARSE_PLANS_H
 #define EVPARSE_PLANS_H
-#include "base/map.h"
+#include "base/idmap.h"
 #include "record/writer.h"
 #include "json/json.h"
 
@@ -26,7 +26,8 @@ struct plan_node {
 /* All zeroes is ready for use. */
 struct plans {
 	struct arena arena, event;
-	struct map texts, types, queries;
+	struct map texts, queries;
+	struct idmap types;
 	VEC(struct query_plan *) unwritten;
 	struct buf scratch;
 };

@@ -107,18 +107,7 @@ static struct json_keys *const keys_in[] = {
 	[IN_SOURCE] = &source,
 };
 
-/* Reads the accumulables at p, and returns their end; NULL if they are damaged. */
-static const char *
-read_list(void *context, const char *p)
-{
-	struct spark_log *log = context;
-
-	log->json.p = p;
-	accumulables_read(&log->accumulables, &log->json, &log->plans, false);
-	return log->json.error ? NULL : log->json.p;
-}
-
-/* The same where the reader stands; returns their text. */
+/* Reads a task's accumulables where the reader stands, and returns their text. */
 static struct str
 read_list_here(struct spark_log *log)
 {
@@ -126,6 +115,16 @@ read_list_here(struct spark_log *log)
 
 	accumulables_read(&log->accumulables, &log->json, &log->plans, false);
 	return log->json.error ? (struct str){0} : str_span(start, log->json.p);
+}
+
+/* Reads the accumulables at p, and returns their end; NULL if they are damaged. */
+static const char *
+read_list(void *context, const char *p)
+{
+	struct spark_log *log = context;
+
+	log->json.p = p;
+	return read_list_here(log).p ? log->json.p : NULL;
 }
 
 static struct token

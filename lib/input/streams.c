@@ -3,10 +3,9 @@
 #include "base/diag.h"
 #include "input/decoder.h"
 #include <archive.h>
+#include <isa-l/igzip_lib.h>
 #include <lz4frame.h>
 #include <stdlib.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -49,31 +48,44 @@ zstd_step(struct decoder *d, char *to, size_t most)
 	return decoder_damaged(d, ZSTD_getErrorName(result), 0);
 }
 
+static const char *
+gzip_error(int result)
+{
+	return result == ISAL_INCORRECT_CHECKSUM ? "its checksum or its length is wrong"
+	       : result == ISAL_INVALID_WRAPPER || result == ISAL_UNSUPPORTED_METHOD
+		       ? "its header is wrong"
+		       : "it does not decode";
+}
+
 static size_t
 gzip_step(struct decoder *d, char *to, size_t most)
 {
-	enum { GZIP_ONLY = 16 };
-	struct str in = decoder_peek(d, 0);
-	z_stream *z = d->gzip;
+	enum { USUAL_HEADER_BYTES = 512 };
+	struct inflate_state *z = d->gzip;
 
 	if (!z) {
-		z = d->gzip = must_have(calloc(1, sizeof(*z)));
-		must_have(inflateInit2(z, GZIP_ONLY + MAX_WBITS) == Z_OK ? z : NULL);
+		isal_inflate_init(z = d->gzip = must_have(malloc(sizeof(*z))));
+		z->crc_flag = ISAL_GZIP;
 	}
-	z->next_in = (const Bytef *)in.p;
-	z->avail_in = (uInt)in.n;
-	z->next_out = (Bytef *)to;
-	z->avail_out = (uInt)most;
 
-	int result = inflate(z, Z_NO_FLUSH);
+	/* The library forgets a header's flags if it has to stop inside it. */
+	struct str in = decoder_peek(d, z->wrapper_flag ? 0 : USUAL_HEADER_BYTES);
+	z->next_in = (uint8_t *)in.p;
+	z->avail_in = (uint32_t)in.n;
+	z->next_out = (uint8_t *)to;
+	z->avail_out = (uint32_t)most;
+
+	int result = isal_inflate(z);
 	size_t used = in.n - z->avail_in, made = most - z->avail_out;
+	bool finished = result == ISAL_DECOMP_OK && z->block_state == ISAL_BLOCK_FINISH;
 
-	if (result == Z_OK || result == Z_BUF_ERROR)
+	if (result >= 0 && !finished)
 		return stepped(d, used, made, false);
-	stepped(d, result == Z_STREAM_END || !used ? used : used - 1, 1, result == Z_STREAM_END);
-	if (result != Z_STREAM_END)
-		decoder_damaged(d, z->msg ? z->msg : "it does not decode", 0);
-	inflateReset(z);
+	stepped(d, finished || !used ? used : used - 1, 1, finished);
+	if (!finished)
+		decoder_damaged(d, gzip_error(result), 0);
+	free(z);
+	d->gzip = NULL;
 	return made;
 }
 
@@ -139,8 +151,6 @@ stream_codecs_free(struct decoder *d)
 {
 	ZSTD_freeDCtx(d->zstd);
 	LZ4F_freeDecompressionContext(d->lz4_frame);
-	if (d->gzip)
-		inflateEnd(d->gzip);
 	free(d->gzip);
 	archive_read_free(d->unpacker);
 }

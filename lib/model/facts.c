@@ -11,6 +11,7 @@ struct loader {
 	struct arena *arena;
 	struct app *app; /* the current record's */
 	struct state_reader saved;
+	struct map declared_names;
 };
 
 static struct app *
@@ -208,16 +209,31 @@ add_node(struct loader *l, const struct record *rec)
 	PUSH(l->arena, query->nodes, node);
 }
 
+/* Few plans have many different ones. */
+static const struct declared_names *
+names_of(struct loader *l, const struct record *rec)
+{
+	const struct str *texts[] = {
+		state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
+		state_intern(&l->saved, rec_span(rec, DECLARE_metricName, DECLARE_metricType))};
+	void **slot =
+		map_at(l->arena, &l->declared_names, (struct str){(char *)texts, sizeof(texts)});
+
+	if (!*slot) {
+		*slot = NEW(l->arena, struct declared_names);
+		*(struct declared_names *)*slot = (struct declared_names){
+			*texts[0], arena_str(l->arena, rec_text(rec, DECLARE_metricName)),
+			arena_str(l->arena, rec_text(rec, DECLARE_metricType))};
+	}
+	return *slot;
+}
+
 static void
 add_declaration(struct loader *l, const struct record *rec)
 {
 	struct group *query = group_of(l, LEVEL_SQL, rec, DECLARE_sqlId);
-	struct declaration d = {rec_int(rec, DECLARE_accumulatorId),
-				rec_int(rec, DECLARE_revision),
-				rec_int(rec, DECLARE_nodeId),
-				state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
-				state_intern(&l->saved, rec_text(rec, DECLARE_metricName)),
-				state_intern(&l->saved, rec_text(rec, DECLARE_metricType))};
+	struct declaration d = {rec_int(rec, DECLARE_accumulatorId), rec_int(rec, DECLARE_revision),
+				rec_int(rec, DECLARE_nodeId), names_of(l, rec)};
 
 	PUSH(l->arena, query->declarations, d);
 }
@@ -229,23 +245,23 @@ add_driver_update(struct loader *l, const struct record *rec)
 	struct driver_update update = {rec_int(rec, DRIVER_accumulatorId),
 				       rec_int(rec, DRIVER_value)};
 
-	if (update.value >= 0) /* unset */
-		PUSH(l->arena, query->driver_updates, update);
+	if (update.value < 0) /* unset */
+		return;
+	PUSH(l->arena, query->driver_updates, update);
+	*idmap_at(l->arena, &l->app->owners, update.id) = l->app;
 }
 
 static void
 add_state(struct loader *l, const struct record *rec)
 {
-	struct state *s = NEW(l->arena, struct state);
+	struct state read, *s = &read;
 
 	if (!state_read(&l->saved, rec, &l->app->metrics, s))
 		return;
 
 	struct group *stage = group_of(l, LEVEL_STAGE, rec, STATE_stageId);
 
-	s->packed_runs = runs_pack(l->arena, s->stats.runs, s->stats.run_count);
-	s->stats.runs = NULL;
-	PUSH(l->arena, stage->states, s);
+	stage_add_state(l->model, stage, s);
 	l->app->seen.records += s->records;
 	l->app->pooled |= s->stats.w.count && !s->executor->n;
 	if (s->metric->m.source == SOURCE_TASK) {

@@ -22,7 +22,12 @@ struct pooler {
 	struct arena arena;
 	struct pool pool;
 	struct run *runs;
-	VEC(const struct series *) gathered;
+	VEC(const struct series *) gathered, sorted;
+	VEC(size_t) places, ranks; /* for sorting */
+	/* For figures_in_turn(). */
+	const struct group *last;
+	struct figures figures;
+	struct arena figures_arena;
 };
 
 /* One figure from `n` series of one metric. It borrows from the model and from `a`. */
@@ -30,6 +35,8 @@ struct figure figure_of(struct pooler *p, struct arena *a, const struct series *
 			size_t n);
 /* The task metrics and the named accumulables, in metric_cmp() order. */
 struct figures figures_of(struct pooler *p, struct arena *a, const struct group *g);
+/* The same until the next call, and quicker if each group's stages start with those of the last. */
+struct figures figures_in_turn(struct pooler *p, const struct group *g);
 /* The figure of that name, a task metric's before any other; NULL if there is none. */
 const struct figure *figure_named(struct figures all, struct str name);
 void pooler_free(struct pooler *p);

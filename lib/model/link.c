@@ -14,8 +14,12 @@ distinct(struct group **groups, size_t n)
 {
 	size_t kept = 0;
 
-	if (n > 1)
-		qsort(groups, n, sizeof(struct group *), by_id);
+	for (size_t i = 1; i < n; i++) {
+		if (by_id(&groups[i - 1], &groups[i]) > 0) {
+			qsort(groups, n, sizeof(struct group *), by_id);
+			break;
+		}
+	}
 	for (size_t i = 0; i < n; i++)
 		if (!kept || groups[kept - 1] != groups[i])
 			groups[kept++] = groups[i];
@@ -108,13 +112,16 @@ link_job(struct model *m, struct app *app, struct group *job)
 			continue;
 		stage->in_job = true;
 		PUSH(&m->arena, job->stages, stage);
-		if (query) {
-			PUSH(&m->arena, query->stages, stage);
-			PUSH(&m->arena, stage->queries, query);
-		}
 	}
 	if (!query)
 		return;
+	/* Each job of a query may list all the earlier ones' stages. */
+	EACH (stage, job->stages) {
+		if ((*stage)->queries.n && (*stage)->queries.at[(*stage)->queries.n - 1] == query)
+			continue;
+		PUSH(&m->arena, query->stages, *stage);
+		PUSH(&m->arena, (*stage)->queries, query);
+	}
 	PUSH(&m->arena, job->queries, query);
 	PUSH(&m->arena, query->jobs, job);
 }
@@ -135,7 +142,7 @@ by_accumulator(const void *left, const void *right)
 	int order = ORDER(a->id, b->id);
 
 	if (!order)
-		order = ORDER(!a->node_name->n, !b->node_name->n);
+		order = ORDER(!a->names->node.n, !b->names->node.n);
 	if (!order)
 		order = ORDER(b->revision, a->revision);
 	return order ? order : ORDER((uint64_t)a->node, (uint64_t)b->node);
@@ -194,6 +201,17 @@ keep_last_plan(struct group *query)
 }
 
 static void
+drop_unused(struct group *query)
+{
+	size_t kept = 0;
+
+	EACH (d, query->declarations)
+		if (idmap_get(&query->app->owners, d->id))
+			query->declarations.at[kept++] = *d;
+	query->declarations.n = kept;
+}
+
+static void
 finish_query(struct model *m, struct group *query)
 {
 	const struct group *failed_job = failed_job_of(query);
@@ -208,6 +226,7 @@ finish_query(struct model *m, struct group *query)
 		query->status = STATUS_SUCCEEDED;
 	}
 	keep_last_plan(query);
+	drop_unused(query);
 	SORT(query->declarations, by_accumulator);
 	for (size_t i = 0; i < query->declarations.n; i++) {
 		struct declaration *d = &query->declarations.at[kept];
@@ -217,7 +236,7 @@ finish_query(struct model *m, struct group *query)
 		*d = query->declarations.at[i];
 		if (d->revision < query->last_revision)
 			d->node = NONE;
-		*map_at_id(&m->arena, &query->app->declared, d->id) = d;
+		*idmap_at(&m->arena, &query->app->declared, d->id) = d;
 		kept++;
 	}
 	query->declarations.n = kept;
@@ -330,10 +349,12 @@ link_groups(struct model *m, struct app *app)
 		compare_with_peers(m, *stage, LEVEL_EXECUTOR);
 		compare_with_peers(m, *stage, LEVEL_HOST);
 		PUSH(&m->arena, app->whole.stages, *stage);
-		EACH (state, (*stage)->states) {
-			if ((*state)->executor->n) {
-				group_named(m, app, LEVEL_EXECUTOR, *(*state)->executor);
-				group_named(m, app, LEVEL_HOST, host_of(app, *(*state)->executor));
+		EACH (s, (*stage)->series) {
+			if (s->per_executor) {
+				struct str executor = *series_state(s, 0).executor;
+
+				group_named(m, app, LEVEL_EXECUTOR, executor);
+				group_named(m, app, LEVEL_HOST, host_of(app, executor));
 			}
 		}
 	}

@@ -1,5 +1,4 @@
 #include "model/model.h"
-#include <inttypes.h>
 #include <stdio.h>
 
 const char *const level_names[] = {"stage",    "job",  "sql",   "app",   "accumulator", "operator",
@@ -42,12 +41,15 @@ new_group(struct model *m, struct app *app, enum level level, int64_t number, st
 struct group *
 group_numbered(struct model *m, struct app *app, enum level level, int64_t number)
 {
-	void **slot = map_at_id(&m->arena, &groups_at(app, level)->by_id, number);
+	struct map *by_id = &groups_at(app, level)->by_id;
+	struct group *g = map_get_id(by_id, number);
+	char id[FIXED_TEXT_MAX];
 
-	if (!*slot)
-		*slot = new_group(m, app, level, number,
-				  arena_printf(&m->arena, "%" PRId64, number));
-	return *slot;
+	if (!g)
+		g = *map_at_id(&m->arena, by_id, number) =
+			new_group(m, app, level, number,
+				  arena_str(&m->arena, str_span(id, put_int(id, number))));
+	return g;
 }
 
 struct group *
@@ -120,20 +122,49 @@ void
 model_free(struct model *m)
 {
 	out_free(&m->unknown);
+	arena_free(&m->series_arena);
 	arena_free(&m->arena);
 }
 
 bool
-metrics_agree(struct arena *a, struct registry *all, const struct app *app)
+metrics_agree(const struct registry *others, const struct app *app)
 {
 	struct buf why = {0};
 
 	EACH (k, app->metrics.all) {
-		if (metric_is_named(&(*k)->m) && !registry_of_text(a, all, (*k)->text, &why)) {
+		const struct known_metric *other =
+			metric_is_named(&(*k)->m) ? registry_namesake(others, *k) : NULL;
+
+		if (other && !metric_agrees(&other->m, &(*k)->m, &why)) {
 			fault("%.*s: %s", FMT(app->name), buf_cstr(&why));
 			buf_free(&why);
 			return false;
 		}
 	}
 	return true;
+}
+
+struct series
+series_of_state(struct packer *p, struct arena *a, const struct state *s)
+{
+	return (struct series){.total = s->stats.w.total,
+			       .metric = s->metric,
+			       .id = s->id,
+			       .packed = state_pack(p, a, s),
+			       .count = 1,
+			       .has_samples = s->stats.w.count,
+			       .has_completion = s->has_completion,
+			       .per_executor = s->executor && s->executor->n};
+}
+
+void
+stage_add_state(struct model *m, struct group *stage, const struct state *s)
+{
+	PUSH(&m->series_arena, stage->series, series_of_state(&m->packer, &m->arena, s));
+	stage->series.at[stage->series.n - 1].stage = stage;
+	if (s->id == NONE)
+		return;
+
+	void **owner = idmap_at(&m->arena, &stage->app->owners, s->id);
+	*owner = !*owner || *owner == stage ? (void *)stage : stage->app;
 }

@@ -1,6 +1,8 @@
 /* model.h - saved states and facts in memory: who ran what, and how far to trust it. */
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
+#include "base/idmap.h"
+#include "state/packed.h"
 #include "state/times.h"
 
 enum level {
@@ -22,17 +24,40 @@ extern const char *const level_names[];
 enum status { STATUS_UNKNOWN, STATUS_RUNNING, STATUS_ENDED, STATUS_SUCCEEDED, STATUS_FAILED };
 extern const char *const status_names[];
 
-/* One accumulator or task metric in one stage: the states of its attempts, shards and executors. */
+/*
+ * One accumulator or task metric in one stage: one state, or else its parts, which are the states
+ * of its attempts, shards and executors. Until they are published, each state is a series.
+ */
 struct series {
-	int128 total; /* published: a completion value may have raised it */
+	int128 total
+		__attribute__((packed)); /* once published, a completion value may have raised it */
 	const struct known_metric *metric;
 	const struct group *stage; /* NULL for the driver's updates */
-	struct state *const *states;
-	size_t count;
-	int64_t id, samples, max;
-	bool has_total;
+	int64_t id;
+	union {
+		const unsigned char *packed;
+		const struct series *parts;
+	};
+	uint32_t count; /* of states */
+	bool has_samples, has_completion, per_executor;
 	bool all_zero; /* a GPU metric with nothing to show in this stage */
 };
+
+static inline const struct series *
+series_part(const struct series *s, size_t i)
+{
+	return s->count == 1 ? s : &s->parts[i];
+}
+
+/* Without its runs. */
+static inline struct state
+series_state(const struct series *s, size_t i)
+{
+	struct state state;
+
+	state_unpack(series_part(s, i)->packed, &state, NULL);
+	return state;
+}
 
 struct stage_attempt {
 	int64_t id, start, end, declared_tasks;
@@ -45,10 +70,14 @@ struct stage_attempt {
 	struct str reason;
 };
 
-/* An accumulator of a query's plan. */
+struct declared_names {
+	struct str node, metric, type;
+};
+
+/* An accumulator of a query's plan. Once that is linked, only those that have a value are left. */
 struct declaration {
 	int64_t id, revision, node;
-	const struct str *node_name, *name, *type;
+	const struct declared_names *names;
 };
 
 /* A node of a query's plan. Once that is linked, its id is its place in the list. */
@@ -88,11 +117,10 @@ struct group {
 	struct time_shares time;
 	VEC(struct group *) stages;  /* each once, by id; a stage lists itself */
 	VEC(struct group *) queries; /* of a stage or a job */
-	VEC(struct series) series;   /* of a stage, executor or host */
 	union {
 		struct { /* a stage */
 			VEC(struct stage_attempt) attempts;
-			VEC(struct state *) states;
+			VEC(struct series) series;
 			VEC(struct tally) tallies;
 			bool in_job;
 			int64_t profile;
@@ -115,6 +143,7 @@ struct group {
 			int128 compared_ms,
 				peer_us; /* its succeeded tasks, and the same at its peers' pace */
 			int64_t compared_tasks;
+			VEC(const struct series *) shares; /* see share_series() */
 			int64_t cores, gpus, executor_profile, first_removal;
 			bool lost; /* removed, and not in an orderly way */
 		};
@@ -160,7 +189,10 @@ struct app {
 	struct groups stages, jobs, queries, executors, hosts;
 	VEC(struct group *) jobless; /* stages that no job lists */
 	struct registry metrics;
-	struct map declared; /* accumulator id to a declaration of it */
+	struct idmap declared; /* an accumulator's id to a declaration of it */
+	/* To its stage; or to the application if several stages or the driver add to it, since its
+	 * completion values are then running totals. */
+	struct idmap owners;
 	struct map settings_by_key;
 	VEC(struct setting *) settings;
 	struct records failures, running, carried, peaks, storage;
@@ -193,7 +225,8 @@ struct loss {
 };
 
 struct model {
-	struct arena arena;
+	struct arena arena, series_arena; /* the second lets a stage's series grow in place */
+	struct packer packer;
 	struct map apps_by_name;
 	VEC(struct app *) apps; /* by name */
 	enum covers covers;
@@ -215,9 +248,12 @@ app_status(const struct app *app)
 	return app->problems.n ? "partial" : app->filtered ? "filtered" : "complete";
 }
 
-/* Adds an application's named metrics to those of others; false, after saying why, if one differs.
- */
-bool metrics_agree(struct arena *a, struct registry *all, const struct app *app);
+/* Whether an application's named metrics mean what they do in `others`; says why if not. */
+bool metrics_agree(const struct registry *others, const struct app *app);
+
+/* A series of one state. */
+struct series series_of_state(struct packer *p, struct arena *a, const struct state *s);
+void stage_add_state(struct model *m, struct group *stage, const struct state *s);
 
 /* Makes the group if it is new. */
 struct group *group_numbered(struct model *m, struct app *app, enum level level, int64_t number);

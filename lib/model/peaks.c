@@ -6,19 +6,18 @@ add_peak(struct model *m, struct group *stage, const struct record *rec, unsigne
 	 const struct str *executor)
 {
 	struct metric metric = catalog_builtin_task_metric(kinds[KIND_PEAK].columns[field].name);
-	struct state *s = NEW(&m->arena, struct state);
+	struct state s = state_of_one(rec_int(rec, field));
 	struct buf why = {0};
 
-	*s = state_of_one(&m->arena, rec_int(rec, field));
-	s->metric = registry_of_metric(&m->arena, &stage->app->metrics, &metric, &why);
-	s->executor = executor;
-	s->attempt = rec_int(rec, PEAK_attempt);
-	if (s->metric)
-		PUSH(&m->arena, stage->states, s);
+	s.metric = registry_of_metric(&m->arena, &stage->app->metrics, &metric, &why);
+	s.executor = executor;
+	s.attempt = rec_int(rec, PEAK_attempt);
+	if (s.metric)
+		stage_add_state(m, stage, &s);
 	else
 		fault("%.*s: %s", FMT(stage->app->name), buf_cstr(&why));
 	buf_free(&why);
-	return s->metric;
+	return s.metric;
 }
 
 bool

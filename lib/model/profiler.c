@@ -1,4 +1,5 @@
 #include "model/profiler.h"
+#include "model/series.h"
 
 #define PHOTON_WRITE "(part of shuffle file write)"
 #define PHOTON_PEAK "peak memory usage"
@@ -6,32 +7,22 @@
 enum { NS_IN_MS = 1000000 };
 
 /* A series has its states in the order of their attempts. */
-static int128
-cut_to_ms(const struct series *s)
+int128
+profiler_total(const struct series *s)
 {
 	int128 ms = 0, ns = 0;
 
+	if (s->metric->m.unit != UNIT_NS)
+		return s->total;
 	for (size_t i = 0; i < s->count; i++) {
-		ns += s->states[i]->stats.w.total;
-		if (i + 1 == s->count || s->states[i + 1]->attempt != s->states[i]->attempt) {
-			ms += ns / NS_IN_MS;
+		ns += series_part(s, i)->total;
+		if (i + 1 == s->count ||
+		    series_state(s, i + 1).attempt != series_state(s, i).attempt) {
+			ms += fits_int64(ns) ? (int64_t)ns / NS_IN_MS : ns / NS_IN_MS;
 			ns = 0;
 		}
 	}
 	return ms;
-}
-
-struct table_cells
-profiler_cells(const struct series *const *series, size_t n)
-{
-	const struct metric *m = &series[0]->metric->m;
-	struct table_cells cells = {0, INT64_MIN};
-
-	for (size_t i = 0; i < n && m->source == SOURCE_TASK; i++) {
-		cells.total += m->unit == UNIT_NS ? cut_to_ms(series[i]) : series[i]->total;
-		cells.max = MAX(cells.max, series[i]->max);
-	}
-	return cells;
 }
 
 void
@@ -42,11 +33,15 @@ profiler_note_photon(struct app *app)
 		int128 write_ns = 0;
 
 		EACH (s, stage->series) {
+			if (s->id == NONE)
+				continue;
 			if (str_ends(s->metric->m.name, PHOTON_WRITE)) {
 				app->photon = true;
 				write_ns += s->total;
 			} else if (str_is(s->metric->m.name, PHOTON_PEAK)) {
-				stage->photon_peak = MAX(stage->photon_peak, s->max);
+				int64_t peak = series_max(s);
+
+				stage->photon_peak = MAX(stage->photon_peak, peak);
 			}
 		}
 		stage->photon_write_ms = write_ns / NS_IN_MS;

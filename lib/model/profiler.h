@@ -14,7 +14,7 @@ struct table_cells {
 };
 
 /* Nanoseconds are cut to whole ms for each stage attempt, and then added. */
-struct table_cells profiler_cells(const struct series *const *series, size_t n);
+int128 profiler_total(const struct series *s);
 
 /* Finds whether Photon ran the application. Its series must have been published. */
 void profiler_note_photon(struct app *app);

@@ -7,19 +7,19 @@ resolve_types(struct model *m, struct app *app)
 	struct buf why = {0};
 
 	EACH (stage, app->stages.all) {
-		EACH (it, (*stage)->states) {
-			struct state *s = *it;
-			struct metric metric = s->metric->m;
-			bool untyped =
-				s->id != NONE && (!metric.type.n || str_is(metric.type, "sql"));
+		EACH (s, (*stage)->series) {
+			struct str type = s->metric->m.type;
+			bool untyped = s->id != NONE && (!type.n || str_is(type, "sql"));
 			const struct declaration *d =
-				untyped ? map_get_id(&app->declared, s->id) : NULL;
+				untyped ? idmap_get(&app->declared, s->id) : NULL;
 
-			if (!d || !d->type->n)
+			if (!d || !d->names->type.n)
 				continue;
+
+			struct metric metric = s->metric->m;
 			if (!metric.type.n && metric.unit == UNIT_COUNT)
 				metric.unit = UNIT_UNKNOWN;
-			metric_apply_type(&metric, *d->type);
+			metric_apply_type(&metric, d->names->type);
 			if (!(s->metric = registry_of_metric(&m->arena, &app->metrics, &metric,
 							     &why))) {
 				fault("%.*s: %s", FMT(app->name), buf_cstr(&why));
@@ -57,92 +57,121 @@ rank_metrics(struct model *m)
 static int
 by_series(const void *left, const void *right)
 {
-	const struct state *a = *(struct state *const *)left, *b = *(struct state *const *)right;
+	const struct series *a = left, *b = right;
 
 	if (a->metric != b->metric)
 		return ORDER(a->metric->rank, b->metric->rank);
 	if (a->id != b->id)
 		return ORDER(a->id, b->id);
-	return a->attempt != b->attempt ? ORDER(a->attempt, b->attempt)
-					: ORDER(a->stats.largest.task, b->stats.largest.task);
+
+	struct state x = series_state(a, 0), y = series_state(b, 0);
+	return x.attempt != y.attempt ? ORDER(x.attempt, y.attempt)
+				      : ORDER(x.stats.largest.task, y.stats.largest.task);
+}
+
+/* Most stages have their states in the order of the stage before, so its sorting is tried first. */
+struct sorter {
+	struct arena arena;
+	VEC(struct series) copy;
+	VEC(const struct series *) order; /* into the copy */
+};
+
+static int
+by_series_at(const void *a, const void *b)
+{
+	return by_series(*(const struct series *const *)a, *(const struct series *const *)b);
+}
+
+static void
+sort_states(struct sorter *s, struct group *stage)
+{
+	size_t n = stage->series.n;
+	bool sorted = s->order.n == n;
+
+	if (n > s->copy.cap) {
+		s->copy.at = NEW_ARRAY(&s->arena, struct series, s->copy.cap = 2 * n);
+		s->order.at = NEW_ARRAY(&s->arena, const struct series *, 2 * n);
+	}
+	for (size_t i = 0; i < n; i++)
+		s->copy.at[i] = stage->series.at[i];
+	for (size_t i = 1; i < n && sorted; i++)
+		sorted = by_series(s->order.at[i - 1], s->order.at[i]) < 0;
+	if (!sorted) {
+		for (s->order.n = 0; s->order.n < n; s->order.n++)
+			s->order.at[s->order.n] = &s->copy.at[s->order.n];
+		SORT(s->order, by_series_at);
+	}
+	for (size_t i = 0; i < n; i++)
+		stage->series.at[i] = *s->order.at[i];
 }
 
 /* The series of the first of `n` sorted states, from its samples alone. */
 static struct series
-series_of(const struct group *stage, struct state *const *states, size_t n)
+join_states(const struct series *states, size_t n)
 {
-	struct series s = {.metric = states[0]->metric,
-			   .stage = stage,
-			   .states = states,
-			   .id = states[0]->id,
-			   .max = INT64_MIN};
+	struct series s = states[0];
 
-	for (; s.count < n && states[s.count]->metric == s.metric && states[s.count]->id == s.id;
+	for (; s.count < n && states[s.count].metric == s.metric && states[s.count].id == s.id;
 	     s.count++) {
-		const struct state *state = states[s.count];
-
-		s.total += state->stats.w.total;
-		s.samples += state->stats.w.count;
-		s.max = state->stats.w.count ? MAX(s.max, state->stats.max) : s.max;
+		s.total += states[s.count].total;
+		s.has_samples |= states[s.count].has_samples;
+		s.has_completion |= states[s.count].has_completion;
+		s.parts = states;
 	}
-	s.has_total = s.samples > 0;
 	return s;
 }
 
 static void
 apply_completion(struct series *s)
 {
-	for (size_t i = 0; i < s->count; i++) {
-		const struct state *state = s->states[i];
+	bool has_total = s->has_samples;
 
-		if (state->has_completion && (!s->has_total || state->completion > s->total)) {
-			s->total = state->completion;
-			s->has_total = true;
+	for (size_t i = 0; i < s->count; i++) {
+		struct state state = series_state(s, i);
+
+		if (state.has_completion && (!has_total || state.completion > s->total)) {
+			s->total = state.completion;
+			has_total = true;
 		}
 	}
 }
 
-/*
- * Maps each accumulator id to its stage. One that several stages or the driver add to maps to
- * the application instead: its completion values are running totals.
- */
-static struct map
-find_owners(struct arena *a, struct app *app)
+int64_t
+series_max(const struct series *s)
 {
-	struct map owners = {0};
+	int64_t max = INT64_MIN;
 
-	EACH (stage, app->stages.all) {
-		EACH (s, (*stage)->states) {
-			if ((*s)->id == NONE)
-				continue;
+	for (size_t i = 0; i < s->count; i++)
+		if (series_part(s, i)->has_samples) {
+			struct state state = series_state(s, i);
 
-			void **owner = map_at_id(a, &owners, (*s)->id);
-			*owner = !*owner || *owner == *stage ? (void *)*stage : app;
+			max = MAX(max, state.stats.max);
 		}
-	}
-	EACH (query, app->queries.all)
-		EACH (update, (*query)->driver_updates)
-			*map_at_id(a, &owners, update->id) = app;
-	return owners;
+	return max;
 }
 
 /* A stage's accumulators of one name are judged together. */
 static void
 mark_all_zero(struct group *stage)
 {
-	for (size_t first = 0, next; first < stage->series.n; first = next) {
-		struct series *s = stage->series.at;
-		int128 total = 0;
-		int64_t max = INT64_MIN;
+	struct series *s = stage->series.at;
 
+	for (size_t first = 0, next = 1; first < stage->series.n; first = next++) {
+		int128 total = 0;
+
+		if (!metric_is_gpu(&s[first].metric->m))
+			continue;
+
+		int64_t max = INT64_MIN;
 		for (next = first; next < stage->series.n && s[next].metric == s[first].metric;
 		     next++) {
+			int64_t own = series_max(&s[next]);
+
 			total += s[next].total;
-			max = MAX(max, s[next].max);
+			max = MAX(max, own);
 		}
 		for (size_t i = first; i < next; i++)
-			s[i].all_zero = metric_is_gpu(&s[i].metric->m) && !total &&
-					(!max || max == INT64_MIN);
+			s[i].all_zero = !total && (!max || max == INT64_MIN);
 	}
 }
 
@@ -151,68 +180,87 @@ static void
 share_out(struct model *m, struct app *app, const struct series *whole)
 {
 	for (size_t i = 0; i < whole->count; i++) {
-		struct str executor = *whole->states[i]->executor;
+		const struct series *part = series_part(whole, i);
 
-		if (!executor.n || !whole->states[i]->stats.w.count)
+		if (!part->per_executor || !part->has_samples)
 			continue;
 
-		struct series part = series_of(whole->stage, whole->states + i, 1);
-		struct group *places[] = {group_named(m, app, LEVEL_EXECUTOR, executor),
-					  group_named(m, app, LEVEL_HOST, host_of(app, executor))};
+		struct state state = series_state(part, 0);
+		struct group *places[] = {
+			group_named(m, app, LEVEL_EXECUTOR, *state.executor),
+			group_named(m, app, LEVEL_HOST, host_of(app, *state.executor))};
 
-		part.all_zero = whole->all_zero;
+		if (part->total != state.stats.w.total || part->all_zero != whole->all_zero) {
+			struct series *copy =
+				memcpy(NEW(&m->arena, struct series), part, sizeof(*part));
+
+			copy->total = state.stats.w.total;
+			copy->all_zero = whole->all_zero;
+			part = copy;
+		}
 		for (size_t p = 0; p < COUNT(places); p++)
-			PUSH(&m->arena, places[p]->series, part);
+			PUSH(&m->arena, places[p]->shares, part);
 	}
 }
 
 static bool
-no_state_is_repeated(const struct group *stage)
+no_state_is_repeated(const struct series *s)
 {
-	for (size_t i = 1; i < stage->states.n; i++) {
-		const struct state *a = stage->states.at[i - 1], *b = stage->states.at[i];
+	for (size_t i = 1; i < s->count; i++) {
+		struct state a = series_state(s, i - 1), b = series_state(s, i);
 
-		if (a->metric == b->metric && a->id == b->id && a->attempt == b->attempt &&
-		    stats_are_repeated(&a->stats, &b->stats)) {
+		if (a.attempt == b.attempt && stats_are_repeated(&a.stats, &b.stats)) {
 			fault("%.*s: the state of '%.*s' in stage %.*s is given twice, and would be counted double; give each line once",
-			      FMT(stage->app->name), BRIEF(a->metric->m.name), FMT(stage->id));
+			      FMT(s->stage->app->name), BRIEF(s->metric->m.name),
+			      FMT(s->stage->id));
 			return false;
 		}
 	}
 	return true;
 }
 
+/* Where each series has one state, as is usual, it stays where that is. */
+static bool
+publish_stage(struct model *m, struct group *stage)
+{
+	const struct series *states = stage->series.at;
+	size_t count = stage->series.n, distinct = 0;
+
+	for (size_t i = 0; i < count; i++)
+		distinct += !i || states[i].metric != states[i - 1].metric ||
+			    states[i].id != states[i - 1].id;
+	if (distinct < count)
+		stage->series.at = NEW_ARRAY(&m->series_arena, struct series, distinct);
+	stage->series.n = 0;
+	for (size_t at = 0; at < count;) {
+		struct series s = join_states(states + at, count - at);
+		bool completed = s.has_completion && !stage->app->filtered &&
+				 s.metric->m.aggregation != AGGREGATE_MAX &&
+				 idmap_get(&stage->app->owners, s.id) == stage;
+
+		if (!no_state_is_repeated(&s))
+			return false;
+		if (completed)
+			apply_completion(&s);
+		if (completed || s.has_samples)
+			stage->series.at[stage->series.n++] = s;
+		at += s.count;
+	}
+	mark_all_zero(stage);
+	return true;
+}
+
 bool
 publish_series(struct model *m, struct app *app)
 {
-	struct arena scratch = {0};
-	struct map owners = find_owners(&scratch, app);
+	struct sorter sorter = {0};
 	bool sound = true;
 
-	EACH (it, app->stages.all) {
-		struct group *stage = *it;
-		size_t distinct = 0;
-
-		SORT(stage->states, by_series);
-		sound = sound && no_state_is_repeated(stage);
-		EACH (s, stage->states)
-			distinct += s == stage->states.at || s[0]->metric != s[-1]->metric ||
-				    s[0]->id != s[-1]->id;
-		stage->series.at = NEW_ARRAY(&m->arena, struct series, distinct);
-		for (size_t at = 0; at < stage->states.n;) {
-			struct series s =
-				series_of(stage, stage->states.at + at, stage->states.n - at);
-
-			if (!app->filtered && s.metric->m.aggregation != AGGREGATE_MAX &&
-			    map_get_id(&owners, s.id) == stage)
-				apply_completion(&s);
-			if (s.has_total)
-				stage->series.at[stage->series.n++] = s;
-			at += s.count;
-		}
-		mark_all_zero(stage);
+	EACH (stage, app->stages.all) {
+		sort_states(&sorter, *stage);
+		sound = sound && publish_stage(m, *stage);
 	}
-	arena_free(&scratch);
+	arena_free(&sorter.arena);
 	return sound;
 }
 

@@ -11,4 +11,7 @@ bool publish_series(struct model *m, struct app *app);
 /* Gives executors and hosts their series. Only their rows need it. */
 void share_series(struct model *m, struct app *app);
 
+/* Its largest sample; INT64_MIN if it has none. */
+int64_t series_max(const struct series *s);
+
 #endif

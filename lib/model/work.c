@@ -97,8 +97,7 @@ take_series(struct survey *s, const struct series *series)
 {
 	const struct metric *m = &series->metric->m;
 	const struct declaration *own = s->query ? declared_by(s->query, series->id) : NULL;
-	const struct declaration *any =
-		own ? own : map_get_id(&s->stage->app->declared, series->id);
+	const struct declaration *any = own ? own : idmap_get(&s->stage->app->declared, series->id);
 	struct draft_step *d = own && own->node >= 0 && own->node < (int64_t)s->query->nodes.n
 				       ? draft_of(s, &s->query->nodes.at[own->node])
 				       : NULL;
@@ -116,8 +115,8 @@ take_series(struct survey *s, const struct series *series)
 	/* Without its node, nothing says what an inclusive timer includes. */
 	if (!d && timer && timer->kind <= TIMER_WAIT) {
 		d = add_draft(s, NULL,
-			      any && any->node_name->n ? *any->node_name
-						       : name_by_scopes(s, timer->only_of));
+			      any && any->names->node.n ? any->names->node
+							: name_by_scopes(s, timer->only_of));
 		d->own_ms = r.ms;
 		d->step.timer = m->name;
 	}

@@ -1,4 +1,4 @@
-/* work.h - work.h - what each stage did: its operators, each with its own time. rollup(1) has the
+/* work.h - what each stage did: its operators, each with its own time. rollup(1) has the
  * rules. */
 #ifndef MODEL_WORK_H
 #define MODEL_WORK_H

@@ -3,6 +3,11 @@
 #include "stat/units.h"
 #include <math.h>
 
+/* A buffer that starts on the stack. */
+#define SHORT_TEXT(name) \
+	char name##_room[512]; \
+	struct buf name = {name##_room, 0, sizeof(name##_room), true}
+
 static void
 add_block(struct page *p, struct block b)
 {
@@ -39,7 +44,7 @@ page_heading(struct page *p, const char *text)
 void
 page_note(struct page *p, enum tone tone, const char *label, const char *format, ...)
 {
-	struct buf text = {0};
+	SHORT_TEXT(text);
 	va_list args;
 
 	va_start(args, format);
@@ -114,7 +119,7 @@ table_has_titles(const struct table *t)
 const char *
 page_field(struct page *p, struct str field, size_t most)
 {
-	struct buf text = {0};
+	SHORT_TEXT(text);
 
 	unescape_field(&text, field);
 	if (text.n > most) {
@@ -128,7 +133,7 @@ page_field(struct page *p, struct str field, size_t most)
 const char *
 page_amount(struct page *p, double value, struct str unit)
 {
-	struct buf text = {0};
+	SHORT_TEXT(text);
 
 	put_human(&text, value, unit);
 	return keep(p, &text).p;
@@ -139,8 +144,11 @@ page_percent(struct page *p, double part, double whole)
 {
 	double percent = whole > 0 ? 100 * part / whole : 0;
 
-	return percent > 0 && percent < 1 ? "<1%"
-					  : arena_printf(&p->arena, "%.0f%%", round(percent)).p;
+	return percent > 0 && percent < 1
+		       ? "<1%"
+		       : arena_printf(&p->arena, "%lld%%",
+				      (long long)fmin(fmax(round(percent), -1e18), 1e18))
+				 .p;
 }
 
 struct cell
@@ -155,7 +163,7 @@ cell_field(struct page *p, struct str field)
 	struct cell c = cell_text(page_field(p, field, 2000), TONE_PLAIN);
 
 	c.has_key = rec_is_number(c.text);
-	c.key = c.has_key ? strtod(c.text.p, NULL) : 0;
+	c.key = c.has_key ? field_number(c.text) : 0;
 	return c;
 }
 

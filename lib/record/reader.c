@@ -253,7 +253,7 @@ format_is_known(struct reader *r, const struct record *rec)
 {
 	int64_t format;
 
-	if (rec->fields <= STATE_format || !parse_int(rec_text(rec, STATE_format), &format) ||
+	if (rec->fields <= STATE_format || !field_int(rec_text(rec, STATE_format), &format) ||
 	    (format >= 1 && format <= RECORD_FORMAT))
 		return true;
 	reader_fatal(r,
@@ -286,7 +286,7 @@ widen(struct reader *r, struct record *rec)
 	unsigned released = kinds[rec->kind].first_width;
 
 	pad(r, rec, line, rec->fields);
-	if (rec_flaw(rec) >= (int)released)
+	if (rec_flaw(rec, ALL_FIELDS) >= (int)released)
 		pad(r, rec, line, released);
 }
 
@@ -296,13 +296,16 @@ is_record(struct reader *r, struct record *rec)
 	struct str name = rec_text(rec, FIELD_kind);
 
 	r->app = rec->fields > FIELD_app + 1 ? rec_text(rec, FIELD_app) : S("");
-	if (str_is_blank(rec->line))
+	if (str_eq(name, kinds[r->last_kind].name)) {
+		rec->kind = r->last_kind;
+	} else if (str_is_blank(rec->line)) {
 		return false;
-	if (name.p[0] == '#') {
+	} else if (name.p[0] == '#') {
 		pass_comment(r, rec);
 		return false;
+	} else if ((rec->kind = kind_named(name)) != KIND_UNKNOWN) {
+		r->last_kind = rec->kind;
 	}
-	rec->kind = kind_named(name);
 	if (rec->fields < 2 || (rec->kind == KIND_UNKNOWN && !is_kind_name(name))) {
 		not_a_record(r, rec->line);
 		return false;
@@ -356,9 +359,9 @@ reader_next(struct reader *r, struct record *rec)
 }
 
 bool
-reader_check(struct reader *r, const struct record *rec)
+reader_check_fields(struct reader *r, const struct record *rec, uint64_t fields)
 {
-	int field = rec->kind == KIND_UNKNOWN ? -1 : rec_flaw(rec);
+	int field = rec->kind == KIND_UNKNOWN ? -1 : rec_flaw(rec, fields);
 
 	if (field >= 0) {
 		const struct column *column = &kinds[rec->kind].columns[field];

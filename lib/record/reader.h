@@ -22,6 +22,7 @@ struct reader {
 	 */
 	struct out *out;
 	uint64_t records, faults;
+	enum kind last_kind; /* of those that are known */
 	bool fatal;
 	bool users_columns; /* a user has appended to these records of format 1 */
 	struct str app;     /* of the current line, if that can be told */
@@ -42,8 +43,14 @@ void reader_open_memory(struct reader *r, struct str text, const char *usage, st
 bool reader_next(struct reader *r, struct record *rec);
 /* The same, but also skips and reports records whose numbers are not numbers. */
 bool reader_next_sound(struct reader *r, struct record *rec);
-/* Whether every number in the record is one; reports it if not. */
-bool reader_check(struct reader *r, const struct record *rec);
+/* Whether every number among these fields is one; reports it if not. */
+bool reader_check_fields(struct reader *r, const struct record *rec, uint64_t fields);
+
+static inline bool
+reader_check(struct reader *r, const struct record *rec)
+{
+	return reader_check_fields(r, rec, ALL_FIELDS);
+}
 
 /* Takes `count` records, the last of which ends just before `after`, without splitting them. */
 static inline void

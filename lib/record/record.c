@@ -18,11 +18,11 @@ rec_is_number(struct str text)
 }
 
 int
-rec_flaw(const struct record *r)
+rec_flaw(const struct record *r, uint64_t fields)
 {
 	const struct kind_info *kind = &kinds[r->kind];
 
-	for (uint64_t left = kind->numeric; left; left &= left - 1) {
+	for (uint64_t left = kind->numeric & fields; left; left &= left - 1) {
 		unsigned i = (unsigned)__builtin_ctzll(left);
 		uint32_t start = r->ends[i - 1] + 1;
 		struct str field = {r->line.p + start, r->ends[i] - start};
@@ -38,26 +38,48 @@ rec_flaw(const struct record *r)
 }
 
 double
-rec_number(const struct record *r, unsigned field)
+field_number(struct str text)
 {
-	struct str text = r ? rec_text(r, field) : S("");
+	size_t whole = text.n ? digit_run(text.p) : 0, places = text.n - MIN(whole + 1, text.n);
 
-	return text.n ? strtod(text.p, NULL) : 0;
+	if (whole == text.n)
+		return whole ? (double)digit_run_value(text.p, whole) : 0;
+	/* Two exact doubles give a quotient that is rounded as strtod()'s is. */
+	if (whole && places && text.n <= 16 && text.p[whole] == '.' &&
+	    digit_run(text.p + whole + 1) == places) {
+		int64_t scale = (int64_t)power_of_ten((unsigned)places);
+
+		return (double)(digit_run_value(text.p, whole) * scale +
+				digit_run_value(text.p + whole + 1, places)) /
+		       (double)scale;
+	}
+	return strtod(text.p, NULL);
+}
+
+static struct record *
+keep(struct arena *a, const struct record *r, unsigned fields, size_t length)
+{
+	size_t ends_size = fields * sizeof(*r->ends), bytes = MAX(length, r->ends[fields - 1]);
+	struct record *copy = arena_alloc(a, sizeof(*copy) + ends_size + bytes + 1);
+	char *line = (char *)(copy + 1) + ends_size;
+
+	*copy = (struct record){
+		{line, length}, r->kind, fields, memcpy(copy + 1, r->ends, ends_size)};
+	memcpy(line, r->line.p, bytes);
+	line[bytes] = '\n';
+	return copy;
 }
 
 struct record *
 rec_keep(struct arena *a, const struct record *r)
 {
-	size_t ends_size = r->fields * sizeof(*r->ends),
-	       bytes = MAX(r->line.n, r->ends[r->fields - 1]);
-	struct record *copy = arena_alloc(a, sizeof(*copy) + ends_size + bytes + 1);
-	char *line = (char *)(copy + 1) + ends_size;
+	return keep(a, r, r->fields, r->line.n);
+}
 
-	*copy = (struct record){
-		{line, r->line.n}, r->kind, r->fields, memcpy(copy + 1, r->ends, ends_size)};
-	memcpy(line, r->line.p, bytes);
-	line[bytes] = '\n';
-	return copy;
+struct record *
+rec_keep_first(struct arena *a, const struct record *r, unsigned fields)
+{
+	return keep(a, r, fields, r->ends[fields - 1]);
 }
 
 void

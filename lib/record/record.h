@@ -47,17 +47,30 @@ rec_int(const struct record *r, unsigned field)
 	return field_int(rec_text(r, field), &value) ? value : NONE;
 }
 
-/* A numeric field as a double, for display only; 0 if it is empty or there is no record. */
-double rec_number(const struct record *r, unsigned field);
+/* A numeric field as a double, for display only; 0 if it is empty. It must have SLACK after it. */
+double field_number(struct str text);
+
+/* The same, and 0 if there is no record. */
+static inline double
+rec_number(const struct record *r, unsigned field)
+{
+	return r ? field_number(rec_text(r, field)) : 0;
+}
 
 /* Whether a field is a plain decimal number, as CSV and JSON both take it. */
 bool rec_is_number(struct str field);
 
-/* The first field that is not of its column's type, or -1. */
-int rec_flaw(const struct record *r);
+/* A set of fields has a bit for each. */
+#define ALL_FIELDS UINT64_MAX
+
+/* The first of these fields that is not of its column's type, or -1. */
+int rec_flaw(const struct record *r, uint64_t fields);
 
 /* A copy that lasts as long as the arena. */
 struct record *rec_keep(struct arena *a, const struct record *r);
+
+/* The same, of its first fields alone. */
+struct record *rec_keep_first(struct arena *a, const struct record *r, unsigned fields);
 
 /* For qsort(): the order of two kept records' lines. */
 int by_line(const void *a, const void *b);

@@ -44,8 +44,10 @@ void out_begin(struct out *o, enum kind kind, struct str app);
 static inline void
 out_text(struct out *o, struct str escaped)
 {
-	buf_char(&o->text, '\t');
-	buf_add(&o->text, escaped);
+	char *p = buf_room(&o->text, 1 + escaped.n);
+
+	*p = '\t';
+	buf_upto(&o->text, str_copy(p + 1, escaped));
 }
 
 static inline void
@@ -74,11 +76,11 @@ out_fixed_if(struct out *o, bool known, int128 value, unsigned places)
 	char *p = buf_room(&o->text, 1 + FIXED_TEXT_MAX);
 
 	*p++ = '\t';
-	*p = '0';
-	buf_upto(&o->text, !known   ? p
-			   : !value ? p + 1
-			   : places ? put_fixed(p, value, places)
-				    : put_int(p, value));
+	*p = (char)('0' + (value & 15));
+	buf_upto(&o->text, !known                                 ? p
+			   : (uint128)value < (places ? 1U : 10U) ? p + 1
+			   : places                               ? put_fixed(p, value, places)
+								  : put_int(p, value));
 }
 
 HOT void

@@ -132,7 +132,7 @@ nodes_of(struct arena *a, const struct group *query, const struct group *stage, 
 	for (size_t i = 0; i < nodes.n; i++)
 		if (!i || nodes.at[i]->node != nodes.at[i - 1]->node)
 			buf_printf(list, "%s%.*s(%" PRId64 ")", i ? "," : "",
-				   FMT(*nodes.at[i]->node_name), nodes.at[i]->node);
+				   FMT(nodes.at[i]->names->node), nodes.at[i]->node);
 	return buf_str(list);
 }
 

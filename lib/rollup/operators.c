@@ -12,42 +12,34 @@ struct search {
 	struct arena *arena;
 	const struct group *query;
 	VEC(struct placed) found;
+	struct packer packer;
 };
 
 static void
 place(struct search *s, const struct series *series)
 {
 	const struct declaration *own = declared_by(s->query, series->id);
-	const struct declaration *any =
-		own ? own : map_get_id(&s->query->app->declared, series->id);
+	const struct declaration *any = own ? own : idmap_get(&s->query->app->declared, series->id);
 
 	PUSH(s->arena, s->found,
-	     ((struct placed){series, own ? own->node : NONE, any ? *any->node_name : S("")}));
+	     ((struct placed){series, own ? own->node : NONE, any ? any->names->node : S("")}));
 }
 
 /* The UI takes each of the driver's updates as one more sample. */
 static void
 place_driver_update(struct search *s, const struct driver_update *update)
 {
-	const struct declaration *d = map_get_id(&s->query->app->declared, update->id);
-	struct made {
-		struct known_metric metric;
+	const struct declaration *d = idmap_get(&s->query->app->declared, update->id);
+	struct known_metric *metric = NEW(s->arena, struct known_metric);
+	struct series *series = NEW(s->arena, struct series);
+	struct state state = state_of_one(update->value);
 
-		struct state state, *states;
-		struct series series;
-	} *made = NEW(s->arena, struct made);
-	int64_t value = update->value;
-
-	catalog_describe(&(struct catalog){0}, d ? *d->name : S(""),
-			 d && d->type->n ? *d->type : S("sql"), &made->metric.m);
-	made->state = state_of_one(s->arena, value);
-	made->states = &made->state;
-	made->series = (struct series){.total = value,
-				       .metric = &made->metric,
-				       .states = &made->states,
-				       .count = 1,
-				       .id = update->id};
-	place(s, &made->series);
+	catalog_describe(&(struct catalog){0}, d ? d->names->metric : S(""),
+			 d && d->names->type.n ? d->names->type : S("sql"), &metric->m);
+	state.metric = metric;
+	state.id = update->id;
+	*series = series_of_state(&s->packer, s->arena, &state);
+	place(s, series);
 }
 
 /* Nodes that are not shown come last, and an accumulator's driver updates after its stages. */
@@ -111,7 +103,7 @@ search_stages(struct search *s)
 		EACH (series, (*stage)->series) {
 			const struct declaration *d = declared_by(s->query, series->id);
 
-			if (d && d == map_get_id(&s->query->app->declared, series->id))
+			if (d && d == idmap_get(&s->query->app->declared, series->id))
 				place(s, series);
 		}
 	}

@@ -22,18 +22,18 @@ take(const struct group *query, struct volume *all, int64_t id, int128 value, bo
 		return;
 
 	struct volume *v = &all[d->node];
-	int64_t *total = counts_rows(*d->name)             ? &v->rows
-			 : str_index(*d->name, files) >= 0 ? &v->files
-			 : str_index(*d->name, bytes) >= 0 ? &v->bytes
-							   : NULL;
+	int64_t *total = counts_rows(d->names->metric)             ? &v->rows
+			 : str_index(d->names->metric, files) >= 0 ? &v->files
+			 : str_index(d->names->metric, bytes) >= 0 ? &v->bytes
+								   : NULL;
 
 	v->driver_counts_rows |= by_driver && total == &v->rows;
 	/* The driver posts a total, and may post it again. */
 	if (total)
 		*total = by_driver ? MAX(*total, plus(0, value)) : plus(*total, value);
-	else if (by_driver && str_index(*d->name, building) >= 0)
-		v->driver_ms =
-			plus(v->driver_ms, str_is(*d->type, "nsTiming") ? value / 1000000 : value);
+	else if (by_driver && str_index(d->names->metric, building) >= 0)
+		v->driver_ms = plus(v->driver_ms,
+				    str_is(d->names->type, "nsTiming") ? value / 1000000 : value);
 }
 
 struct volume *

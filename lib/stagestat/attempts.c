@@ -33,10 +33,8 @@ attempts_get(struct attempts *t, struct str app_name, int64_t stage, int64_t id)
 	if (!a) {
 		a = *slot = NEW(&t->arena, struct attempt);
 		*a = (struct attempt){.app = app, .stage = stage, .id = id};
-	}
-	if (!a->listed)
 		PUSH(&t->arena, t->all, a);
-	a->listed = true;
+	}
 	return t->last = a;
 }
 
@@ -133,7 +131,7 @@ let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
 		write_attempt(a, o, covers);
 	t->states -= a->states.n;
 	arena_free(&a->arena);
-	*a = (struct attempt){.app = a->app, .stage = a->stage, .id = a->id, .listed = a->listed};
+	*a = (struct attempt){.app = a->app, .stage = a->stage, .id = a->id};
 }
 
 void
@@ -151,11 +149,8 @@ attempts_finish(struct attempts *t, struct attempt *a, struct out *o, enum cover
 void
 attempts_write_all(struct attempts *t, struct out *o, enum covers covers)
 {
-	EACH (a, t->all) {
+	EACH (a, t->all)
 		let_go(t, *a, o, covers);
-		(*a)->listed = false;
-	}
-	t->all.n = t->finished.n = 0;
-	t->last = NULL;
-	t->letting_go = false;
+	arena_free(&t->arena);
+	*t = (struct attempts){0};
 }

@@ -40,7 +40,7 @@ struct live_app {
 struct attempt {
 	struct live_app *app;
 	int64_t stage, id;
-	bool listed;        /* among all */
+
 	struct arena arena; /* freed when the attempt is written */
 	struct map scopes, tallies_by_key;
 	VEC(struct scope *) all_scopes;
@@ -74,7 +74,7 @@ struct tally *attempt_tally(struct attempt *a, const struct tally *like);
 
 /* Notes that an attempt has completed. When memory calls for it, writes those that have. */
 void attempts_finish(struct attempts *t, struct attempt *a, struct out *o, enum covers covers);
-/* Writes every state, or with no `o` none, and frees them. */
+/* Writes every state, or with no `o` none, and leaves `t` empty. */
 void attempts_write_all(struct attempts *t, struct out *o, enum covers covers);
 
 #endif

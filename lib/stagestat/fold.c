@@ -3,6 +3,9 @@
 #include "stagestat/attempts.h"
 #include "stagestat/fast.h"
 
+/* Saved states are merged to the end, which is what they were given to us for, up to this many. */
+enum { MOST_STATES_MERGED = 100000 };
+
 struct folding {
 	struct reader *in;
 	struct fold_options options;
@@ -10,7 +13,7 @@ struct folding {
 	struct state_reader saved;
 	struct out ends; /* held back until the states that they vouch for are written */
 	struct buf scratch, why;
-	const struct str *no_text, *begun; /* the application of the last begin record */
+	struct buf begun; /* the application of the last begin record */
 };
 
 /* The task that a task record or a sample is of. */
@@ -31,7 +34,7 @@ attempt_of(struct folding *f, const struct record *rec, unsigned stage_field)
 static const struct str *
 intern(struct folding *f, struct str text)
 {
-	return text.n ? state_intern(&f->saved, text) : f->no_text;
+	return state_intern(&f->saved, text);
 }
 
 /* Reads the fields that tasks and samples share. False if they are bad, or --tasks leaves it out.
@@ -65,8 +68,8 @@ find_place(struct folding *f, const struct record *rec, struct place *p)
 	}
 	p->outcome = (enum outcome)outcome;
 	p->origin.executor = intern(f, executor.n ? executor : S("unknown"));
-	p->scope =
-		attempt_scope(attempt, f->options.per_executor ? p->origin.executor : f->no_text);
+	p->scope = attempt_scope(attempt,
+				 f->options.per_executor ? p->origin.executor : intern(f, S("")));
 	return true;
 }
 
@@ -240,9 +243,16 @@ fold_total(struct folding *f, const struct record *rec)
 	if (f->options.covers != COVERS_ALL || !covers_agree(&f->saved, COVERS_ALL))
 		return;
 
-	struct live_state *state = state_for(f, attempt_scope(attempt, f->no_text), rec);
+	struct live_state *state = state_for(f, attempt_scope(attempt, intern(f, S(""))), rec);
 	if (state && field_int(rec_text(rec, TOTAL_value), &value))
 		state_complete(&state->saved, value);
+}
+
+static void
+write_all_states(struct folding *f)
+{
+	attempts_write_all(&f->attempts, f->in->out, f->saved.covers);
+	state_forget_texts(&f->saved);
 }
 
 static void
@@ -280,6 +290,8 @@ merge_tally(struct folding *f, const struct record *rec)
 {
 	struct tally from;
 
+	if (f->attempts.states > MOST_STATES_MERGED)
+		write_all_states(f);
 	if (!tally_read(&f->saved, rec, &from))
 		return;
 
@@ -306,7 +318,6 @@ static void
 pass_stage(struct folding *f, const struct record *rec)
 {
 	out_copy(f->in->out, rec);
-	/* Saved states are merged to the end: that is what they were given to us for. */
 	if (!f->saved.samples && !str_is(rec_text(rec, STAGE_status), "submitted"))
 		attempts_finish(&f->attempts, attempt_of(f, rec, STAGE_stageId), f->in->out,
 				f->saved.covers);
@@ -316,11 +327,10 @@ pass_stage(struct folding *f, const struct record *rec)
 static void
 pass_begin(struct folding *f, const struct record *rec)
 {
-	const struct str *app = intern(f, rec_text(rec, BEGIN_app));
-
-	if (app != f->begun && !f->saved.samples)
-		attempts_write_all(&f->attempts, f->in->out, f->saved.covers);
-	f->begun = app;
+	if (!str_eq(rec_text(rec, BEGIN_app), buf_str(&f->begun)) && !f->saved.samples)
+		write_all_states(f);
+	f->begun.n = 0;
+	buf_add(&f->begun, rec_text(rec, BEGIN_app));
 	out_copy(f->in->out, rec);
 }
 
@@ -361,19 +371,18 @@ fold(struct reader *in, struct fold_options options)
 	f->options = options;
 	f->ends.in_memory = true;
 	f->saved.arena = &f->attempts.arena;
-	f->no_text = state_intern(&f->saved, S(""));
 	if (options.covers_given)
 		covers_agree(&f->saved, options.covers);
 
 	while (reader_next(in, &rec))
 		fold_record(f, &rec);
 	attempts_write_all(&f->attempts, in->fatal ? NULL : in->out, f->saved.covers);
-	arena_free(&f->attempts.arena);
 	if (!in->fatal)
 		buf_add(&in->out->text, buf_str(&f->ends.text));
 
 	out_free(&f->ends);
 	buf_free(&f->scratch);
 	buf_free(&f->why);
+	buf_free(&f->begun);
 	free(f);
 }

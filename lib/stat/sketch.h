@@ -37,10 +37,6 @@ void sketch_add_all(struct sketch *s, struct arena *a, const int64_t *samples, s
 /* Fills `runs`, which has room for SKETCH_MOST_RUNS, in ascending order; returns how many. */
 size_t sketch_runs(struct sketch *s, struct run *runs);
 
-/* Runs at rest: the gaps between their values, and their counts, in as few bytes as each needs. */
-const unsigned char *runs_pack(struct arena *a, const struct run *runs, size_t n);
-void runs_unpack(const unsigned char *packed, struct run *runs, size_t n);
-
 /* Empties the sketch and keeps its memory. */
 void sketch_reset(struct sketch *s);
 

@@ -39,8 +39,8 @@ put_grouped(struct buf *to, int128 hundredths)
 			buf_char(to, ',');
 		buf_char(to, whole.p[i]);
 	}
-	if (rest.n)
-		buf_printf(to, ".%.*s", FMT(rest));
+	buf_add(to, rest.n ? S(".") : S(""));
+	buf_add(to, rest);
 }
 
 void
@@ -52,7 +52,8 @@ put_human(struct buf *to, double value, struct str unit)
 		buf_char(to, '-');
 	value = fabs(value);
 	for (const struct multiple *m = multiples; m < multiples + COUNT(multiples); m++)
-		if (str_is(unit, m->unit) && (!best || value >= (double)m->size))
+		if (unit.n && unit.p[0] == m->unit[0] &&
+		    (best ? value >= (double)m->size : str_is(unit, m->unit)))
 			best = m;
 	if (!best) {
 		put_grouped(to, fixed_hundredths(value));
@@ -66,7 +67,8 @@ put_human(struct buf *to, double value, struct str unit)
 
 		put_grouped(to, fixed_hundredths(round(value * step) / step));
 	}
-	buf_printf(to, " %s", best->suffix);
+	buf_char(to, ' ');
+	buf_add(to, str_of(best->suffix));
 }
 
 static int64_t

@@ -161,12 +161,13 @@ by_time_changed(const void *left, const void *right)
 
 /* Both sides' figures are in the order of their names, and are walked together. */
 static void
-write_metrics(struct out *o, const struct comparison *c, const struct pair *p)
+write_metrics(struct out *o, struct comparison *c, const struct pair *p)
 {
-	const struct figures *all = p->figures;
+	struct figures all[SIDES];
 	struct arena arena = {0};
 	VEC(struct change) changes = {0};
 
+	pair_figures(c, &arena, p, all);
 	write_wall_time(o, c, p);
 	for (size_t at[SIDES] = {0}; at[BEFORE] < all[BEFORE].n || at[AFTER] < all[AFTER].n;) {
 		int order = at[BEFORE] == all[BEFORE].n ? 1
@@ -208,7 +209,7 @@ out_label(struct out *o, const struct comparison *c, const struct group *g)
 }
 
 static void
-write_pair(struct out *o, const struct comparison *c, const struct pair *p)
+write_pair(struct out *o, struct comparison *c, const struct pair *p)
 {
 	begin_pair_record(o, c, KIND_PAIR, p);
 	for (enum side s = BEFORE; s < SIDES; s++) {

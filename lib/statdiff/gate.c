@@ -48,7 +48,7 @@ is_wall_time(const struct rule *r)
 static bool
 is_defined(const struct comparison *c, struct str name)
 {
-	const struct figure *f = figure_named(c->app.figures[AFTER], name);
+	const struct figure *f = figure_named(c->app_figures[AFTER], name);
 
 	return f && f->metric->source != SOURCE_TASK && is_later_task_metric(name);
 }
@@ -145,14 +145,12 @@ gate_can_judge(const struct app *before, const struct app *after)
 
 /* 0 for a metric that the run never reported. */
 static int128
-value_of(const struct rule *r, const struct pair *p, enum side side)
+value_of(const struct rule *r, const struct group *g, struct figures figures)
 {
-	const struct figure *f = figure_named(p->figures[side], r->metric.name);
+	const struct figure *f = figure_named(figures, r->metric.name);
 
 	if (is_wall_time(r))
-		return p->groups[side] && wall_time(p->groups[side]) != NONE
-			       ? wall_time(p->groups[side])
-			       : 0;
+		return g && wall_time(g) != NONE ? wall_time(g) : 0;
 	if (f && r->statistic == STATISTIC_SUM)
 		return f->total;
 	return !f || !f->stats.w.count         ? 0
@@ -173,7 +171,7 @@ is_past(const struct rule *r, int128 before, int128 after)
 }
 
 struct verdict {
-	const struct comparison *c;
+	struct comparison *c;
 	struct out *out;
 	bool passed;
 };
@@ -204,8 +202,13 @@ static void PRINTF(4, 5)
 static void
 apply_rules(struct verdict *v, const struct gate *g, const struct pair *p)
 {
+	struct arena scratch = {0};
+	struct figures figures[SIDES];
+
+	pair_figures(v->c, &scratch, p, figures);
 	EACH (r, g->rules) {
-		int128 before = value_of(r, p, BEFORE), after = value_of(r, p, AFTER);
+		int128 before = value_of(r, p->groups[BEFORE], figures[BEFORE]),
+		       after = value_of(r, p->groups[AFTER], figures[AFTER]);
 		unsigned places = metric_shown_places(&r->metric);
 		char texts[SIDES][FIXED_TEXT_MAX];
 
@@ -217,6 +220,7 @@ apply_rules(struct verdict *v, const struct gate *g, const struct pair *p)
 		breach(v, p, r->text, " is past the limit %s: from %s to %s %s", r->text,
 		       texts[BEFORE], texts[AFTER], metric_shown_unit(&r->metric));
 	}
+	arena_free(&scratch);
 }
 
 static size_t
@@ -231,7 +235,7 @@ failures_outside_queries(const struct group *whole)
 
 /* A run that dies early looks fast, so whatever no longer finishes is a breach. */
 bool
-gate_passes(struct gate *g, const struct comparison *c, struct out *o)
+gate_passes(struct gate *g, struct comparison *c, struct out *o)
 {
 	struct verdict v = {c, o, true};
 

@@ -29,6 +29,6 @@ void gate_resolve(struct gate *g, const struct catalog *catalog, const struct co
 /* Whether both runs are whole, or filtered alike. Says why not. */
 bool gate_can_judge(const struct app *before, const struct app *after);
 /* Writes a breach record, and a message, for each failure; returns whether there was none. */
-bool gate_passes(struct gate *g, const struct comparison *c, struct out *o);
+bool gate_passes(struct gate *g, struct comparison *c, struct out *o);
 
 #endif

@@ -32,8 +32,8 @@ operators_hash(struct arena *a, const struct group *stage, bool numbered)
 	uint64_t sum = 0;
 
 	EACH (s, stage->series) {
-		const struct declaration *d = map_get_id(&stage->app->declared, s->id);
-		uint64_t hash = d ? hash_str(*d->node_name, numbered ? (uint64_t)d->node : 0) : 0;
+		const struct declaration *d = idmap_get(&stage->app->declared, s->id);
+		uint64_t hash = d ? hash_str(d->names->node, numbered ? (uint64_t)d->node : 0) : 0;
 		void **slot = map_at_id(a, &seen, (int64_t)hash);
 
 		sum += *slot ? 0 : hash;
@@ -47,8 +47,13 @@ nodes_key(const struct keying *k, const struct group *g)
 {
 	uint64_t hash = operators_hash(k->arena, g, true);
 
-	return hash ? arena_printf(k->arena, "%llx", (unsigned long long)hash)
-		    : lasting_name_key(k, g);
+	return hash ? arena_printf(k->arena, "%llx", (unsigned long long)hash) : S("");
+}
+
+struct str
+planless_key(const struct keying *k, const struct group *g)
+{
+	return operators_hash(k->arena, g, true) ? S("") : lasting_name_key(k, g);
 }
 
 struct str

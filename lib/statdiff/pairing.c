@@ -11,7 +11,6 @@ struct group_list {
 /* The groups that share a key, on each side, in order. */
 struct alike {
 	struct group_list sides[SIDES];
-	const char *by;
 };
 
 /* How sure a key must be: where one side has more of it, or there are several, order is a guess. */
@@ -21,6 +20,8 @@ struct rule {
 	const char *name;
 	key_maker *key_of;
 	enum sureness sureness;
+	bool weak; /* it does not pair stages that are known to read other tables, or to do other
+		      work */
 };
 
 struct matcher {
@@ -61,15 +62,11 @@ may_agree(struct str a, struct str b)
 	return !a.n || !b.n || str_eq(a, b);
 }
 
-/* A weak key does not pair stages that are known to read other tables, or to do other work. */
 static bool
-may_pair(const struct keying *k, const struct group *before, const struct group *after,
-	 const struct rule *rule)
+may_pair(const struct keying *k, const struct group *before, const struct group *after)
 {
-	return before->level != LEVEL_STAGE ||
-	       (rule->key_of != role_key && rule->key_of != lasting_name_key) ||
-	       (may_agree(tables_key(k, before), tables_key(k, after)) &&
-		may_agree(types_key(k, before), types_key(k, after)));
+	return may_agree(tables_key(k, before), tables_key(k, after)) &&
+	       may_agree(types_key(k, before), types_key(k, after));
 }
 
 /* Pairs the free groups that share a key, first with first. */
@@ -91,9 +88,6 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, str
 			void **slot = map_at(&arena, &by_key, key);
 			if (!*slot) {
 				*slot = NEW(&arena, struct alike);
-				((struct alike *)*slot)->by =
-					rule.key_of == nodes_key && is_a_name(key) ? "name"
-										   : rule.name;
 				PUSH(&arena, all, *slot);
 			}
 			PUSH(&arena, ((struct alike *)*slot)->sides[side], *g);
@@ -107,8 +101,8 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, str
 		    (rule.sureness == IF_ALONE && before->n > 1))
 			continue;
 		for (size_t i = 0; i < MIN(before->n, after->n); i++)
-			if (may_pair(&k, before->at[i], after->at[i], &rule))
-				take(m, list, before->at[i], after->at[i], (*it)->by);
+			if (!rule.weak || may_pair(&k, before->at[i], after->at[i]))
+				take(m, list, before->at[i], after->at[i], rule.name);
 	}
 	arena_free(&arena);
 }
@@ -128,24 +122,27 @@ list_of(struct arena *a, struct group *const *groups, size_t n, bool outside_que
 static void
 match_stages(struct matcher *m, const struct pair *owners, bool outside_queries)
 {
+	struct arena scratch = {0};
 	struct group_list sides[SIDES];
 
 	for (enum side side = BEFORE; side < SIDES; side++)
-		sides[side] = list_of(&m->c->arena, owners->groups[side]->stages.at,
+		sides[side] = list_of(&scratch, owners->groups[side]->stages.at,
 				      owners->groups[side]->stages.n, outside_queries);
 	if (!outside_queries)
 		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_ALONE});
 	match(m, &m->c->stages, sides, (struct rule){"operators", nodes_key, IF_EVEN});
+	match(m, &m->c->stages, sides, (struct rule){"name", planless_key, IF_EVEN});
 	match(m, &m->c->stages, sides, (struct rule){"operators", operators_key, IF_EVEN});
 	if (!outside_queries) {
 		match(m, &m->c->stages, sides, (struct rule){"tables", work_key, IF_EVEN});
 		match(m, &m->c->stages, sides, (struct rule){"tables", tables_key, IF_EVEN});
 		match(m, &m->c->stages, sides,
 		      (struct rule){"operators", types_and_role_key, IF_ALONE});
-		match(m, &m->c->stages, sides, (struct rule){"role", role_key, IF_EVEN});
+		match(m, &m->c->stages, sides, (struct rule){"role", role_key, IF_EVEN, true});
 	}
 	match(m, &m->c->stages, sides,
-	      (struct rule){"name", lasting_name_key, outside_queries ? IN_ORDER : IF_EVEN});
+	      (struct rule){"name", lasting_name_key, outside_queries ? IN_ORDER : IF_EVEN, true});
+	arena_free(&scratch);
 }
 
 static int128
@@ -167,28 +164,33 @@ by_wall_change(const void *left, const void *right)
 	return order ? order : ORDER(a->groups[AFTER]->number, b->groups[AFTER]->number);
 }
 
-static void
-add_figures(struct comparison *c, struct pooler *pooler, struct pair *p)
+void
+pair_figures(struct comparison *c, struct arena *a, const struct pair *p, struct figures *figures)
 {
 	for (enum side side = BEFORE; side < SIDES; side++)
-		p->figures[side] = figures_of(pooler, &c->arena, p->groups[side]);
+		figures[side] = p == &c->app      ? c->app_figures[side]
+				: p->groups[side] ? figures_of(&c->pooler, a, p->groups[side])
+						  : (struct figures){0};
+}
+
+void
+comparison_free(struct comparison *c)
+{
+	pooler_free(&c->pooler);
+	arena_free(&c->arena);
 }
 
 static void
-finish_list(struct matcher *m, struct pooler *pooler, struct pairs *list,
-	    const struct groups *before, const struct groups *after)
+finish_list(struct matcher *m, struct pairs *list, const struct groups *before,
+	    const struct groups *after)
 {
 	SORT(*list, by_wall_change);
-	EACH (p, *list)
-		add_figures(m->c, pooler, p);
 	EACH (g, before->all)
 		if (!is_taken(m, *g))
 			take(m, list, *g, NULL, "");
 	EACH (g, after->all)
-		if (!is_taken(m, *g)) {
+		if (!is_taken(m, *g))
 			take(m, list, NULL, *g, "");
-			list->at[list->n - 1].figures[AFTER] = figures_of(pooler, &m->c->arena, *g);
-		}
 }
 
 static bool
@@ -215,11 +217,9 @@ bool
 compare_runs(struct comparison *c, const struct app *before, const struct app *after)
 {
 	struct matcher m = {.c = c};
-	struct pooler pooler = {0};
-	struct registry both = {0};
 
 	c->app = (struct pair){.groups = {&before->whole, &after->whole}, .by = ""};
-	if (!metrics_agree(&c->arena, &both, before) || !metrics_agree(&c->arena, &both, after))
+	if (!metrics_agree(&before->metrics, after))
 		return false;
 
 	struct group_list queries[] = {
@@ -235,9 +235,9 @@ compare_runs(struct comparison *c, const struct app *before, const struct app *a
 	EACH (query, c->queries)
 		match_stages(&m, query, false);
 	match_stages(&m, &c->app, true);
-	add_figures(c, &pooler, &c->app);
-	finish_list(&m, &pooler, &c->queries, &before->queries, &after->queries);
-	finish_list(&m, &pooler, &c->stages, &before->stages, &after->stages);
-	pooler_free(&pooler);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		c->app_figures[side] = figures_of(&c->pooler, &c->arena, c->app.groups[side]);
+	finish_list(&m, &c->queries, &before->queries, &after->queries);
+	finish_list(&m, &c->stages, &before->stages, &after->stages);
 	return true;
 }

@@ -8,7 +8,6 @@ enum side { BEFORE, AFTER, SIDES };
 
 struct pair {
 	const struct group *groups[SIDES]; /* one is NULL if the other has no counterpart */
-	struct figures figures[SIDES];     /* none for a group that is gone */
 	const char *by;                    /* how it was paired */
 };
 
@@ -26,13 +25,20 @@ struct comparison {
 	const struct operator_catalog *operators;
 	VEC(struct hand_pair) by_hand;
 	struct arena arena;
+	struct pooler pooler;
 	struct pair app;
+	struct figures app_figures[SIDES];
 	struct pairs queries, stages; /* most wall time gained or lost first; the unpaired last */
 };
 
 /* Returns false, after saying why, if the runs' metrics do not mean the same, or a pair by hand is
  * wrong. */
 bool compare_runs(struct comparison *c, const struct app *before, const struct app *after);
+
+/* Fills in both sides, from `a`. A group that is not there has none. */
+void pair_figures(struct comparison *c, struct arena *a, const struct pair *p,
+		  struct figures *figures);
+void comparison_free(struct comparison *c);
 
 static inline bool
 is_paired(const struct pair *p)

@@ -1,15 +1,16 @@
 #include "state/registry.h"
 
 const struct known_metric *
-registry_of_text(struct arena *a, struct registry *r, struct str text, struct buf *why)
+registry_namesake(const struct registry *r, const struct known_metric *like)
 {
-	struct known_metric *k = map_get(&r->by_text, text);
+	return map_get(&r->by_name, str_span(like->text.p, like->key.p + like->key.n));
+}
 
-	if (k)
-		return k;
-	k = NEW(a, struct known_metric);
-
-	struct str rest = k->text = arena_str(a, text);
+/* Fills in `k` from its text. */
+static bool
+parse(struct known_metric *k, struct buf *why)
+{
+	struct str rest = k->text;
 	int source = str_index(str_take(&rest, '\t'), source_names);
 
 	k->m.name = str_take(&rest, '\t');
@@ -19,22 +20,47 @@ registry_of_text(struct arena *a, struct registry *r, struct str text, struct bu
 			why,
 			"'%.*s' has an unknown source, unit, scale, family or aggregation (%.*s); see evstat-records(5)",
 			BRIEF(k->m.name), BRIEF(rest));
-		return NULL;
+		return false;
 	}
 	k->m.source = (enum metric_source)source;
 	k->key = str_span(k->m.name.p, rest.p);
 	k->meaning = str_span(rest.p - 1, rest.p + rest.n);
+	return true;
+}
 
-	void **namesake = map_at(a, &r->by_name, str_span(k->text.p, rest.p));
-	if (*namesake && !metric_agrees(&((struct known_metric *)*namesake)->m, &k->m, why))
+static struct known_metric *
+look_up(struct arena *a, struct registry *r, struct str text, struct buf *why)
+{
+	struct str meaning = text;
+
+	for (int field = 0; field < 3; field++)
+		str_take(&meaning, '\t');
+
+	struct known_metric *k = map_get(&r->by_name, (struct str){text.p, text.n - meaning.n}),
+			    given = {0};
+	if (k && str_eq(k->text, text))
+		return k;
+	given.text = k ? text : arena_str(a, text);
+	if (!parse(&given, why))
 		return NULL;
-	if (*namesake) /* the same meaning, spelled another way */
-		k = *namesake;
-	else
-		PUSH(a, r->all, k);
-	*namesake = k;
-	*map_at(a, &r->by_text, text) = k;
-	return k;
+	if (k) /* it may be the same meaning, spelled another way */
+		return metric_agrees(&k->m, &given.m, why) ? k : NULL;
+	k = memcpy(NEW(a, struct known_metric), &given, sizeof(given));
+	PUSH(a, r->all, k);
+	return *map_at_borrowed(a, &r->by_name, (struct str){k->text.p, text.n - meaning.n}) = k;
+}
+
+/* Stage after stage has its metrics in the same order. */
+const struct known_metric *
+registry_of_text(struct arena *a, struct registry *r, struct str text, struct buf *why)
+{
+	struct known_metric *k = r->last ? r->last->next_guess : NULL;
+
+	if (!k || !str_eq(k->text, text))
+		k = look_up(a, r, text, why);
+	if (r->last)
+		r->last->next_guess = k;
+	return r->last = k;
 }
 
 const struct known_metric *

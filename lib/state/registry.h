@@ -6,17 +6,23 @@
 
 struct known_metric {
 	struct metric m;
-	struct str text;    /* a state's fields from `source` to `aggregation` */
-	struct str key;     /* of a sample: "name\ttype\t" */
-	struct str meaning; /* of a sample: "\tunit\tscale\tfamily\taggregation" */
-	size_t rank;        /* rollup's: its place in the order of names */
+	struct str text;                 /* a state's fields from `source` to `aggregation` */
+	struct str key;                  /* of a sample: "name\ttype\t" */
+	struct str meaning;              /* of a sample: "\tunit\tscale\tfamily\taggregation" */
+	struct known_metric *next_guess; /* the one that last followed it */
+	size_t rank;                     /* rollup's: its place in the order of names */
 };
 
 /* All zeroes is empty. */
 struct registry {
-	struct map by_text, by_name;
+	struct map by_name;
+	struct known_metric *last; /* that was asked for */
 	VEC(struct known_metric *) all;
 };
+
+/* The metric with the same source, name and type as `like`, or NULL. */
+const struct known_metric *registry_namesake(const struct registry *r,
+					     const struct known_metric *like);
 
 /* Each returns NULL, with the cause appended to `why`, for a bad or a conflicting meaning. */
 const struct known_metric *registry_of_text(struct arena *a, struct registry *r, struct str text,

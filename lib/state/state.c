@@ -34,7 +34,8 @@ count_fits(struct state_reader *r, int64_t count)
 bool
 state_read_head(struct state_reader *r, const struct record *rec, unsigned count_field)
 {
-	int covers = str_index(rec_text(rec, STATE_covers), covers_names);
+	struct str word = rec_text(rec, STATE_covers);
+	int covers = str_is(word, "all") ? COVERS_ALL : str_index(word, covers_names);
 
 	if (covers < 0 || !count_fits(r, rec_int(rec, count_field))) {
 		reader_fault(
@@ -84,16 +85,50 @@ read_runs(struct str text, struct run *runs, struct stats *s)
 	return !left;
 }
 
+/* Takes 13 hexadecimal digits. */
+static bool
+read_fraction(const char *p, uint64_t *bits)
+{
+	bool sound = true;
+
+	for (const char *end = p + 13; p < end; p++) {
+		sound &= is_digit(*p) | (*p >= 'a' && *p <= 'f');
+		*bits = *bits << 4 | (uint64_t)((*p & 15) + 9 * (*p >> 6));
+	}
+	return sound;
+}
+
 static bool
 read_m2(struct str text, double *m2)
 {
+	enum { EXPONENT_AT = sizeof("0x1.0123456789abcp") - 1 };
+	uint64_t bits = 1;
+	int64_t exponent;
 	char *end = NULL;
 
 	if (str_is(text, "0"))
 		return true;
+	/* As write_m2() has it. */
+	if (text.n > EXPONENT_AT && str_starts(text, "0x1.") && text.p[EXPONENT_AT - 1] == 'p' &&
+	    read_fraction(text.p + 4, &bits) && field_int(str_from(text, EXPONENT_AT), &exponent) &&
+	    exponent > -200 && exponent < 200) {
+		*m2 = ldexp((double)bits, (int)exponent - 52);
+		return true;
+	}
 	if (text.n && is_digit(text.p[0]))
 		*m2 = strtod(text.p, &end);
 	return end == text.p + text.n && *m2 < 0x1p200;
+}
+
+static bool
+read_total(struct str text, int128 *total)
+{
+	int64_t small;
+
+	if (!field_int(text, &small))
+		return parse_int128(text, total);
+	*total = small;
+	return true;
 }
 
 static bool
@@ -106,7 +141,7 @@ read_stats(struct state_reader *r, const struct record *rec, struct stats *s)
 		return true;
 	s->largest = (struct origin){task == NONE ? NO_TASK : task,
 				     state_intern(r, rec_text(rec, STATE_maxExecutor))};
-	return count_fits(r, s->w.count) && parse_int128(rec_text(rec, STATE_total), &s->w.total) &&
+	return count_fits(r, s->w.count) && read_total(rec_text(rec, STATE_total), &s->w.total) &&
 	       field_int(rec_text(rec, STATE_min), &s->min) &&
 	       field_int(rec_text(rec, STATE_max), &s->max) &&
 	       s->w.total >= (int128)s->min * (s->w.count - 1) + s->max &&
@@ -288,12 +323,4 @@ ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, i
 	out_int(o, l->omitted_tasks);
 	out_int(o, l->omitted_records);
 	out_end(o);
-}
-
-struct state
-state_of_one(struct arena *a, int64_t sample)
-{
-	return (struct state){.stats = {sample, sample, {NO_TASK, NULL}, {sample, 1, 0}, NULL, 1},
-			      .id = NONE,
-			      .packed_runs = runs_pack(a, &(struct run){sample, 1}, 1)};
 }

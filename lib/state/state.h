@@ -17,7 +17,6 @@ struct state {
 	int64_t records;            /* how many of evparse's it stands for */
 	int64_t completion;
 	bool has_completion;
-	const unsigned char *packed_runs; /* rollup keeps stats.runs so */
 };
 
 /* Task attempts of one stage attempt that ended in the same way on the same executor. */
@@ -40,6 +39,7 @@ struct state_reader {
 	struct reader *in;
 	struct arena *arena;
 	struct map texts;
+	const struct str *recent[64]; /* of those, by their length and last byte */
 	bool covers_known;
 	enum covers covers;
 	int64_t samples;
@@ -49,7 +49,20 @@ struct state_reader {
 static inline const struct str *
 state_intern(struct state_reader *r, struct str text)
 {
-	return map_intern(r->arena, &r->texts, text);
+	const struct str **recent =
+		&r->recent[(text.n + (text.n ? (size_t)text.p[text.n - 1] : 0)) % COUNT(r->recent)];
+
+	if (!*recent || !str_eq(**recent, text))
+		*recent = map_intern(r->arena, &r->texts, text);
+	return *recent;
+}
+
+/* For when the arena has been freed. */
+static inline void
+state_forget_texts(struct state_reader *r)
+{
+	r->texts = (struct map){0};
+	memset(r->recent, 0, sizeof(r->recent));
 }
 
 /* These report what is wrong to r->in. The state borrows r->runs until the next call. */
@@ -74,8 +87,13 @@ void tally_write(struct out *o, struct str app, enum covers covers, int64_t stag
 void ledger_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
 		  const struct ledger *l);
 
-/* A packed state of one sample that no task gave. It has no metric yet. */
-struct state state_of_one(struct arena *a, int64_t sample);
+/* A state of one sample that no task gave. It has no metric yet. */
+static inline struct state
+state_of_one(int64_t sample)
+{
+	return (struct state){.stats = {sample, sample, {NO_TASK, NULL}, {sample, 1, 0}},
+			      .id = NONE};
+}
 
 /* A task gives a metric one sample, so two states of it that have the same largest are one. */
 static inline bool

@@ -1,5 +1,4 @@
 #include "statview/subject.h"
-#include <stdio.h>
 
 static struct items *
 items_at(struct subject *s, struct str level)
@@ -20,6 +19,19 @@ says_nothing(const struct record *row)
 	       rec_number(row, ROW_sum) == 0 && !str_is(rec_text(row, ROW_metricName), "duration");
 }
 
+/* Most rows are of no use to any view, and are neither checked nor kept. */
+static bool
+is_of_use(const struct subject *s, const struct items *list, const struct record *row)
+{
+	static const char *const of_queries[] = {"duration", "gpuSemaphoreWait",
+						 "output_bytesWritten", "resultSize", NULL};
+
+	if (list == &s->jobs || list == &s->apps)
+		return list == &s->apps;
+	return !says_nothing(row) &&
+	       (list != &s->queries || str_index(rec_text(row, ROW_metricName), of_queries) >= 0);
+}
+
 static struct item *
 item_at(struct arena *a, struct subject *s, struct str key)
 {
@@ -30,17 +42,16 @@ item_at(struct arena *a, struct subject *s, struct str key)
 
 /* Rows and groups have their level and id in the same fields. */
 static void
-add_to_item(struct arena *a, struct subject *s, const struct record *rec)
+add_to_item(struct arena *a, struct subject *s, struct reader *in, const struct record *rec)
 {
 	struct items *list = items_at(s, rec_text(rec, ROW_level));
 
-	if (!list || (rec->kind == KIND_ROW &&
-		      (list == &s->jobs || (list != &s->apps && says_nothing(rec)))))
+	if (!list || (rec->kind == KIND_ROW && !(is_of_use(s, list, rec) && reader_check(in, rec))))
 		return;
 
 	struct item *it = item_at(a, s, rec_span(rec, ROW_level, ROW_id));
 	if (rec->kind == KIND_ROW) {
-		PUSH(a, it->rows, rec_keep(a, rec));
+		PUSH(a, it->rows, rec_keep_first(a, rec, ROW_source + 1));
 	} else if (!it->facts) {
 		it->facts = rec_keep(a, rec);
 		PUSH(a, *list, it);
@@ -125,9 +136,12 @@ by_own_time(const void *a, const void *b)
 static struct str
 key_of(char *room, size_t size, struct str first, struct str second)
 {
-	return (struct str){
+	char *to = str_copy(room, (struct str){first.p, MIN(first.n, size / 2)});
+
+	*to++ = '\t';
+	return str_span(
 		room,
-		MIN((size_t)snprintf(room, size, "%.*s\t%.*s", FMT(first), FMT(second)), size - 1)};
+		str_copy(to, (struct str){second.p, MIN(second.n, size - (size_t)(to - room))}));
 }
 
 const struct item *
@@ -230,7 +244,7 @@ add_to_stage(struct arena *a, struct subject *s, const struct record *rec)
 }
 
 static void
-add(struct arena *a, struct subject *s, const struct record *rec, bool in_full)
+add(struct arena *a, struct subject *s, struct reader *in, const struct record *rec, bool in_full)
 {
 	struct records *list = list_for(s, rec->kind);
 
@@ -238,10 +252,10 @@ add(struct arena *a, struct subject *s, const struct record *rec, bool in_full)
 		list = &s->operators;
 	if (rec->kind == KIND_SUMMARY)
 		s->summary = rec_keep(a, rec);
-	else if (list)
+	else if (list && (rec->kind != KIND_ROW || reader_check(in, rec)))
 		PUSH(a, *list, rec_keep(a, rec));
 	else if (rec->kind == KIND_ROW || rec->kind == KIND_GROUP)
-		add_to_item(a, s, rec);
+		add_to_item(a, s, in, rec);
 	else if (in_full && (rec->kind == KIND_STAGE || rec->kind == KIND_FAILURE))
 		add_to_stage(a, s, rec);
 }
@@ -252,10 +266,11 @@ subjects_read(struct subjects *s, struct reader *in, bool in_full)
 	struct brackets brackets = {0};
 	struct record rec;
 
-	while (reader_next_sound(in, &rec)) {
-		struct bracket *b =
-			rec.kind == KIND_UNKNOWN ? NULL : brackets_note(&brackets, &rec);
+	while (reader_next(in, &rec)) {
+		if (rec.kind == KIND_UNKNOWN || (rec.kind != KIND_ROW && !reader_check(in, &rec)))
+			continue;
 
+		struct bracket *b = brackets_note(&brackets, &rec);
 		if (!b && rec.kind == KIND_SUMMARY)
 			PUSH(&s->arena, s->unread, rec_keep(&s->arena, &rec));
 		else if (rec.kind == KIND_TREND)
@@ -266,8 +281,8 @@ subjects_read(struct subjects *s, struct reader *in, bool in_full)
 			reader_misplaced(in, &rec, BY_ROLLUP);
 		else if (b && !bracket_is_trend(b))
 			add(&s->arena,
-			    b->owner = b->owner ? b->owner : NEW(&s->arena, struct subject), &rec,
-			    in_full);
+			    b->owner = b->owner ? b->owner : NEW(&s->arena, struct subject), in,
+			    &rec, in_full);
 	}
 
 	bool whole = !in->faults && brackets_closed(&brackets, in);

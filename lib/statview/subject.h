@@ -19,8 +19,7 @@ struct mishap {
 /* A group's facts and its rows. */
 struct item {
 	const struct record *facts;
-	struct records
-		rows; /* by metric; but for the application's, only those that are not all 0 */
+	struct records rows;     /* by metric; see is_of_use() for which */
 	struct records attempts; /* of a stage that failed or had several */
 	struct mishap *mishaps;  /* of a stage */
 	struct item *root;       /* of a query: the one that it runs inside, or itself */

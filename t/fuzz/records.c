@@ -50,7 +50,7 @@ statdiff(const struct model *m, struct out *out)
 
 	if (compare_runs(&c, m->apps.at[0], m->apps.at[m->apps.n - 1]))
 		write_changes(out, &c);
-	arena_free(&c.arena);
+	comparison_free(&c);
 }
 
 static struct buf

@@ -1,0 +1,18 @@
+/* packed.h - a state at rest, each number in as few bytes as it needs. Its metric and its id are
+ * not kept. */
+#ifndef STATE_PACKED_H
+#define STATE_PACKED_H
+#include "state/state.h"
+
+/* Where packed states are put, one after the other. All zeroes to start. */
+struct packer {
+	unsigned char *next;
+	size_t left;
+};
+
+/* The result lasts as long as the arena. */
+const unsigned char *state_pack(struct packer *p, struct arena *a, const struct state *s);
+/* Its runs go to `runs`, which has room for SKETCH_MOST_RUNS; with NULL they are left out. */
+void state_unpack(const unsigned char *packed, struct state *s, struct run *runs);
+
+#endif
