@@ -16,7 +16,7 @@ static const struct cli cli = {
 		"                                               csvfmt, statview, statdiff, stattrend or evtrace\n"
 		"A LOG is a Spark event log in any form, or a saved state.\n\n"
 		"  --explain                          print the pipeline instead of running it\n"
-		"  -o, --outdir DIR; -j, --jobs N     where reports go, and how many logs to read at once\n"
+		"  -o, --outdir DIR; -j, --jobs N     where reports go, and how many logs or parts to read at once\n"
 		"  --update                           report only what is new, and list all that DIR holds\n"
 		"  --app, --where, --define           as for evparse\n"
 		"  --catalog                          as for accumnorm, rollup and statdiff\n"

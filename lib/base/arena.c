@@ -1,6 +1,5 @@
 #include "base/arena.h"
 #include "base/diag.h"
-#include "base/pages.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -14,23 +13,19 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_SMALL_BLOCK = 1 << 19, LEAST_RELEASED = 1 << 16 };
+enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20, LEAST_RELEASED = 1 << 16 };
 
 struct arena_block {
 	struct arena_block *older;
-	bool huge;
 	_Alignas(ALIGN) char bytes[];
 };
 
-#define HUGE_BLOCK (HUGE_PAGE_BYTES - sizeof(struct arena_block) - SLACK)
-
 static char *
-add_block(struct arena *a, size_t size, bool huge)
+add_block(struct arena *a, size_t size)
 {
-	struct arena_block *block =
-		must_have(huge ? huge_page_new() : calloc(1, sizeof(*block) + size + SLACK));
+	struct arena_block *block = must_have(calloc(1, sizeof(*block) + size + SLACK));
 
-	*block = (struct arena_block){a->blocks, huge};
+	block->older = a->blocks;
 	a->blocks = block;
 	return block->bytes;
 }
@@ -45,19 +40,17 @@ void *
 arena_alloc(struct arena *a, size_t size)
 {
 #ifdef ONE_BLOCK_EACH /* so that the sanitizer sees where each allocation ends */
-	return add_block(a, size, false);
+	return add_block(a, size);
 #else
 	size = aligned(size);
 	if (size > LEAST_RELEASED)
-		return add_block(a, size, false);
+		return add_block(a, size);
 	if (size >= a->left) {
-		size_t wanted = a->block_size < LARGEST_SMALL_BLOCK
-					? MAX(2 * a->block_size, SMALLEST_BLOCK)
-					: HUGE_BLOCK;
+		size_t wanted = MIN(MAX(2 * a->block_size, SMALLEST_BLOCK), LARGEST_BLOCK);
 
 		if (size > wanted / 2)
-			return add_block(a, size, false);
-		a->next = add_block(a, wanted, wanted == HUGE_BLOCK);
+			return add_block(a, size);
+		a->next = add_block(a, wanted);
 		a->left = a->block_size = wanted;
 	}
 	a->next += size;
@@ -89,10 +82,7 @@ arena_free(struct arena *a)
 	while (a->blocks) {
 		struct arena_block *older = a->blocks->older;
 
-		if (a->blocks->huge)
-			huge_page_free((char *)a->blocks);
-		else
-			free(a->blocks);
+		free(a->blocks);
 		a->blocks = older;
 	}
 	*a = (struct arena){0};

@@ -8,9 +8,10 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { COPIED_BYTES = 1 << 20 };
+enum { HUGE_PAGE_BYTES = 2 << 20, COPIED_BYTES = 1 << 20 };
 
-char *
+/* One zeroed huge page, or as many small ones; NULL if there is no memory. */
+static char *
 huge_page_new(void)
 {
 	char *area = mmap(NULL, (size_t)2 * HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
@@ -29,13 +30,6 @@ huge_page_new(void)
 	return area + before;
 }
 
-void
-huge_page_free(char *page)
-{
-	if (page)
-		munmap(page, HUGE_PAGE_BYTES);
-}
-
 static void
 write_out(const struct outlet *o, struct str bytes)
 {
@@ -46,7 +40,8 @@ write_out(const struct outlet *o, struct str bytes)
 void
 outlet_free(struct outlet *o)
 {
-	huge_page_free(o->page);
+	if (o->page)
+		munmap(o->page, HUGE_PAGE_BYTES);
 	o->page = NULL;
 }
 

@@ -1,16 +1,10 @@
 /*
- * pages.h - memory in huge pages. A page fault, and a page's trip through a pipe, cost about
- * as much as parsing the page does, so long runs avoid paying for each 4 KiB.
+ * pages.h - output in huge pages. A page's trip through a pipe costs about as much as parsing the
+ * page does, so long runs avoid paying for each 4 KiB.
  */
 #ifndef BASE_PAGES_H
 #define BASE_PAGES_H
 #include "base/str.h"
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
-/* One zeroed huge page, or as many small ones; NULL if there is no memory. */
-char *huge_page_new(void);
-void huge_page_free(char *page);
 
 /* Output on its way to a pipe. All zeroes to start. */
 struct outlet {

@@ -176,6 +176,8 @@ log_end_piece(struct spark_log *log)
 	out_fixed(&end, p->repeated, 0);
 	out_later_records(&end, &log->out.written);
 	out_int(&end, p->doubled);
+	out_blank(&end, 1);
+	ended_print(&end.text, &log->ended_in_part);
 	out_end(&end);
 	log->last_end = end.text;
 	log->piece = empty_piece;
@@ -196,8 +198,11 @@ log_forget(struct spark_log *log)
 bool
 log_task_is_repeated(struct spark_log *log, int64_t task, enum outcome outcome)
 {
-	if (idset_add(&log->ended_tasks[outcome], task))
+	if (idset_add(&log->ended_tasks[outcome], task)) {
+		if (log->file->part != NONE || log->file->in_series)
+			ended_add(&log->ended_in_part, outcome, (struct range){task, task});
 		return false;
+	}
 	if (diag_first_few(&log->piece.repeated))
 		fault("%s:%" PRIu64 ": the end of task %" PRId64
 		      " is given twice, and is counted once",

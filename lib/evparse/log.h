@@ -9,6 +9,7 @@
 #include "evparse/task.h"
 #include "input/logfiles.h"
 #include "record/namesakes.h"
+#include "record/ranges.h"
 #include "record/writer.h"
 #include "json/json.h"
 
@@ -46,6 +47,7 @@ struct spark_log {
 	struct identity identity;
 	struct piece piece;
 	struct idset ended_tasks[OUTCOMES], ended_jobs, ended_queries; /* of this application */
+	struct ended_tasks ended_in_part;
 
 	struct json json;
 	struct starts starts;

@@ -31,6 +31,7 @@ struct batch {
 	struct folders folders; /* what DIR held at the start of an update */
 	struct shares shares;
 	struct out failures; /* a summary record for each input that gave no application */
+	size_t lanes;        /* for the parts of one log */
 	int status;
 	bool out_of_room;
 };

@@ -7,6 +7,7 @@
 #include "base/io.h"
 #include "csvfmt/outdir.h"
 #include "evstat/batch.h"
+#include "evstat/parts.h"
 #include "evstat/workspace.h"
 #include "record/reader.h"
 #include "record/secrets.h"
@@ -146,6 +147,11 @@ try_reading(struct batch *b, const struct bundle *logs, struct attempt *a)
 int
 read_bundle(struct batch *b, const struct bundle *logs)
 {
+	const struct log *first = &b->logs.at[logs->at[0]];
+
+	if (is_read_in_parts(first->files, first->bytes) &&
+	    read_in_parts(b->recipe, first->files, b->lanes, work_file(b, "log", logs->at[0])))
+		return EXIT_DONE;
 	return graver_status(try_or_split(b, logs, try_reading), diag_status());
 }
 

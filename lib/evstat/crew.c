@@ -1,5 +1,6 @@
 /* crew.c - which logs are read and which reports written next, by up to -j processes at once. */
 #include "evstat/batch.h"
+#include "evstat/parts.h"
 #include "evstat/workspace.h"
 #include "input/logfiles.h"
 #include "input/progress.h"
@@ -46,7 +47,8 @@ next_logs(struct crew *c)
 		if (log->step != LOG_WAITS)
 			continue;
 
-		bool alone = !log->is_file || is_saved_state(log->files.at[0]);
+		bool alone = !log->is_file || is_read_in_parts(log->files, log->bytes) ||
+			     is_saved_state(log->files.at[0]);
 		if ((bundle.n && log->found != logs[bundle.at[0]].found) ||
 		    !bundle_up(c, &bundle, &total, c->next_log,
 			       alone ? MOST_BUNDLED_BYTES + 1 : log->bytes))
@@ -177,6 +179,7 @@ run_crew(struct batch *b, bool reporting)
 		bytes += log->step == LOG_WAITS ? log->bytes : 0;
 	}
 	c.most_bundled = MIN(MAX(c.logs_to_read / jobs, 1), MOST_IN_A_BUNDLE);
+	b->lanes = MAX(jobs / MAX(c.logs_to_read, 1), 1);
 	progress_start(bytes, true);
 	work_through(&c, reporting, false);
 	shares_add_unfinished(&b->shares);

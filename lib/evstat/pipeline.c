@@ -150,11 +150,15 @@ start_command(struct running *r, const struct command *c, int input, int output)
 
 	EACH (word, c->words)
 		PUSH(&r->arena, words, *word);
-	for (; count < COUNT(c->inputs) && c->inputs[count]; count++) {
+	for (size_t i = 0; i < COUNT(c->inputs) && c->inputs[i]; i++) {
+		if (!c->inputs[i]->commands.n) {
+			PUSH(&r->arena, words, c->inputs[i]->input);
+			continue;
+		}
 		make_pipe(ends);
-		start_pipeline(r, c->inputs[count], ends[1]);
+		start_pipeline(r, c->inputs[i], ends[1]);
 		close(ends[1]);
-		operands[count] = ends[0];
+		operands[count++] = ends[0];
 		PUSH(&r->arena, words, arena_printf(&r->arena, "/dev/fd/%d", ends[0]).p);
 	}
 	PUSH(&r->arena, words, NULL);
@@ -176,7 +180,7 @@ start_command(struct running *r, const struct command *c, int input, int output)
 static void
 start_pipeline(struct running *r, const struct pipeline *p, int output)
 {
-	int input = STDIN_FILENO;
+	int input = p->input ? open(p->input, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
 
 	EACH (c, p->commands) {
 		int ends[2] = {STDIN_FILENO, output};

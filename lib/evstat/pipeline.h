@@ -16,6 +16,8 @@ struct command {
 /* All zeroes is empty. */
 struct pipeline {
 	VEC(struct command) commands;
+	const char *
+		input; /* a file for its first command to read; with none, the file is the result */
 	const char *output;  /* a file; NULL for standard output */
 	bool may_be_damaged; /* exit status 1 from its commands does not count */
 };

@@ -3,6 +3,8 @@
 #include "base/io.h"
 #include "catalog/catalog.h"
 #include "evstat/folders.h"
+#include "evstat/parts.h"
+#include "input/logfiles.h"
 #include "record/sniff.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -118,12 +120,41 @@ open_reports(struct arena *a, struct words paths)
 	}
 }
 
+/* As states_of(), but with -j the parts of a single log have been read by now. */
+static struct pipeline *
+states_in_parts(struct recipe *r, struct words paths)
+{
+	struct logfiles found = {.quiet = true};
+	struct words files = {0};
+	uint64_t bytes = 0;
+	int fd;
+
+	for (size_t i = 0; i < paths.n && r->jobs > 1 && !r->explain; i++)
+		logfiles_find(&found, paths.at[i]);
+	logfiles_arrange(&found);
+	EACH (f, found.files) {
+		PUSH(&r->arena, files, arena_str(&r->arena, f->path).p);
+		bytes += f->bytes;
+	}
+
+	bool apart = found.logs == 1 && !found.unlisted.n && is_read_in_parts(files, bytes);
+	const char *states = apart ? file_in_memory(&r->arena, S(""), &fd) : NULL;
+
+	logfiles_free(&found);
+	if (!apart || !read_in_parts(r, files, (size_t)r->jobs, states))
+		return states_of(r, paths, false);
+
+	struct pipeline *p = NEW(&r->arena, struct pipeline);
+	p->input = states;
+	return p;
+}
+
 int
 run_summary(struct recipe *r, struct words paths)
 {
 	open_reports(&r->arena, paths);
 
-	struct pipeline *p = states_of(r, paths, false);
+	struct pipeline *p = states_in_parts(r, paths);
 	PIPE_TO(&r->arena, p, r->catalogs, "rollup", "--by", "all");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
@@ -142,7 +173,7 @@ run_diff(struct recipe *r, struct words paths)
 
 	struct command *statdiff = PIPE_TO(&r->arena, &p, r->statdiff, "statdiff");
 	for (size_t i = 0; i < paths.n; i++) {
-		statdiff->inputs[i] = states_of(r, (struct words){paths.at + i, 1, 1}, false);
+		statdiff->inputs[i] = states_in_parts(r, (struct words){paths.at + i, 1, 1});
 		statdiff->inputs[i]->may_be_damaged = r->allow_partial;
 	}
 	PIPE_TO(&r->arena, &p, r->statview, "statview");

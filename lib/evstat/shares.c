@@ -46,8 +46,8 @@ note(struct share *s, const struct record *rec)
 {
 	s->bytes += rec->line.n;
 	if (rec->kind == KIND_BEGIN) {
-		s->signature.context = MAX(s->signature.context,
-					   signature_of_context(rec_text(rec, BEGIN_context)));
+		if (!s->signature.context)
+			s->signature.context = signature_of_context(rec_text(rec, BEGIN_context));
 	} else if (rec->kind == KIND_APPLICATION &&
 		   str_is(rec_text(rec, APPLICATION_status), "started")) {
 		s->signature.start = signature_of_start(rec_int(rec, APPLICATION_time),

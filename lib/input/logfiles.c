@@ -98,7 +98,8 @@ logfiles_avoid(struct logfiles *l, const char *folder)
 void
 logfiles_cannot_list(struct logfiles *l, const char *path, const char *problem)
 {
-	fault("%s: %s", path, problem);
+	if (!l->quiet)
+		fault("%s: %s", path, problem);
 	PUSH(&l->arena, l->unlisted,
 	     ((struct unlisted){arena_str(&l->arena, str_of(path)),
 				arena_str(&l->arena, str_of(problem))}));
@@ -255,7 +256,7 @@ logfiles_arrange(struct logfiles *l)
 	}
 	l->files.n = kept;
 	EACH (f, l->files)
-		if (!f->leader)
+		if (!f->leader && !l->quiet)
 			name_gap(f - 1, f);
 }
 

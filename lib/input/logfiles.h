@@ -30,6 +30,7 @@ struct logfiles {
 	VEC(struct logfile) files;
 	VEC(struct unlisted) unlisted;
 	size_t logs;
+	bool quiet;        /* another tool will list these again, and say what is wrong */
 	bool may_be_empty; /* a directory with no file is then only worth a warning */
 	bool has_output;   /* a folder that is not searched: ours for reports */
 	dev_t output_device;

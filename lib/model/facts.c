@@ -355,6 +355,7 @@ static void
 add_end(struct loader *l, const struct record *rec)
 {
 	struct log_end end = {arena_str(l->arena, rec_text(rec, END_source)),
+			      arena_str(l->arena, rec_text(rec, END_endedTasks)),
 			      rec_int(rec, END_damaged),
 			      MAX(rec_int(rec, END_repeated), 0),
 			      rec_int(rec, END_firstPart),

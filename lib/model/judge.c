@@ -1,4 +1,5 @@
 #include "model/judge.h"
+#include "record/ranges.h"
 #include <inttypes.h>
 
 static int
@@ -76,6 +77,22 @@ no_piece_is_doubled(const struct app *app)
 		}
 	}
 	return true;
+}
+
+static bool
+no_task_is_doubled(const struct app *app)
+{
+	struct ended_tasks ended = {0};
+
+	EACH (e, app->ends)
+		ended_read(&ended, e->ended_tasks);
+
+	int64_t task = ended_twice(&ended);
+	if (task != NONE)
+		fault("%.*s: task %" PRId64
+		      " ends in two parts of the log, and would be counted double; read the parts in one run of evparse, which counts it once",
+		      FMT(app->name), task);
+	return task == NONE;
 }
 
 /* An end record that has lost its last columns may have lost digits too. */
@@ -282,7 +299,7 @@ judge(struct model *m, struct app *app)
 	if (!every_begin_has_ended(app) || !ends_are_whole(app))
 		return false;
 	SORT(app->ends, by_part);
-	if (!no_piece_is_doubled(app) || !count_records(m, app))
+	if (!no_piece_is_doubled(app) || !no_task_is_doubled(app) || !count_records(m, app))
 		return false;
 	app->filtered = app->thinned || app->where.n || m->covers != COVERS_ALL;
 	if (app->lost.n)

@@ -152,7 +152,7 @@ struct group {
 
 /* An end record. */
 struct log_end {
-	struct str source;
+	struct str source, ended_tasks;
 	int64_t damaged, repeated, first_part, last_part, first_task;
 	bool cut, compacted, has_start, has_end, doubled, counts_later_kinds;
 };

@@ -24,7 +24,8 @@ enum { RECORD_FORMAT = 2 };
 #define END_COLUMNS(X, K) \
 	X(K, source, T) X(K, records, R) X(K, lines, R) X(K, damaged, R) X(K, cut, R) \
 	X(K, firstPart, I) X(K, lastPart, I) X(K, compacted, R) X(K, hasStart, R) X(K, hasEnd, R) \
-	X(K, firstTask, I) X(K, repeated, I) X(K, laterRecords, T) X(K, doubled, I)
+	X(K, firstTask, I) X(K, repeated, I) X(K, laterRecords, T) X(K, doubled, I) \
+	X(K, endedTasks, T)
 #define FAULT_COLUMNS(X, K) X(K, tool, T) X(K, fatal, R) X(K, message, T) X(K, source, T)
 
 #define APPLICATION_COLUMNS(X, K) \
