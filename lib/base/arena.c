@@ -1,5 +1,7 @@
 #include "base/arena.h"
 #include "base/diag.h"
+#include <sys/mman.h>
+#include <unistd.h>
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -36,6 +38,21 @@ aligned(size_t size)
 	return (size + ALIGN - 1) / ALIGN * ALIGN;
 }
 
+#ifndef ONE_BLOCK_EACH
+/* An arena that has come this far will use the whole block, and one fault for it is cheaper than
+ * many. */
+static void
+populate(char *block, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+	madvise(block - (uintptr_t)block % (uintptr_t)getpagesize(), size, MADV_POPULATE_WRITE);
+#else
+	(void)block;
+	(void)size;
+#endif
+}
+#endif
+
 void *
 arena_alloc(struct arena *a, size_t size)
 {
@@ -52,6 +69,8 @@ arena_alloc(struct arena *a, size_t size)
 			return add_block(a, size);
 		a->next = add_block(a, wanted);
 		a->left = a->block_size = wanted;
+		if (wanted == LARGEST_BLOCK)
+			populate(a->next, wanted);
 	}
 	a->next += size;
 	a->left -= size;

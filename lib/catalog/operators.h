@@ -1,4 +1,4 @@
-/* operators.h - operators.h - what a plan's timers measure, and what its operators do; see
+/* operators.h - what a plan's timers measure, and what its operators do; see
  * evstat-catalog(5). */
 #ifndef CATALOG_OPERATORS_H
 #define CATALOG_OPERATORS_H

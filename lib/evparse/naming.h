@@ -1,4 +1,4 @@
-/* naming.h - naming.h - the table that a plan node reads or writes, and the operators that a stage
+/* naming.h - the table that a plan node reads or writes, and the operators that a stage
  * ran. */
 #ifndef EVPARSE_NAMING_H
 #define EVPARSE_NAMING_H

@@ -9,7 +9,8 @@ SAME_FIELD(APPLICATION_status + 1, APPLICATION_time);
 struct loader {
 	struct model *model;
 	struct arena *arena;
-	struct app *app; /* the current record's */
+	struct app *app;     /* the current record's */
+	struct group *group; /* the last that was asked for */
 	struct state_reader saved;
 	struct map declared_names;
 };
@@ -67,7 +68,12 @@ note_event(struct group *g, const struct record *rec, unsigned status_field)
 static struct group *
 group_of(struct loader *l, enum level level, const struct record *rec, unsigned field)
 {
-	return group_numbered(l->model, l->app, level, rec_int(rec, field));
+	int64_t number = rec_int(rec, field);
+
+	if (!l->group || l->group->number != number || l->group->level != level ||
+	    l->group->app != l->app)
+		l->group = group_numbered(l->model, l->app, level, number);
+	return l->group;
 }
 
 static struct stage_attempt *

@@ -1,4 +1,4 @@
-/* labels.h - labels.h - stages and tables by what they do, in a few words. */
+/* labels.h - stages and tables by what they do, in a few words. */
 #ifndef MODEL_LABELS_H
 #define MODEL_LABELS_H
 #include "model/work.h"

@@ -32,7 +32,7 @@ resolve_types(struct model *m, struct app *app)
 }
 
 static int
-by_name(const void *left, const void *right)
+by_metric(const void *left, const void *right)
 {
 	const struct metric *a = &(*(struct known_metric *const *)left)->m,
 			    *b = &(*(struct known_metric *const *)right)->m;
@@ -40,17 +40,32 @@ by_name(const void *left, const void *right)
 	return metric_cmp(a, b);
 }
 
+/* Most applications of a fleet have the same metrics, so each name is sorted once. */
 void
 rank_metrics(struct model *m)
 {
-	VEC(struct known_metric *) all = {0};
+	VEC(struct known_metric *) distinct = {0};
+	struct arena scratch = {0};
+	struct map by_name = {0};
 
-	EACH (app, m->apps)
-		EACH (metric, (*app)->metrics.all)
-			PUSH(&m->arena, all, *metric);
-	SORT(all, by_name);
-	for (size_t i = 1; i < all.n; i++)
-		all.at[i]->rank = all.at[i - 1]->rank + (by_name(&all.at[i - 1], &all.at[i]) != 0);
+	EACH (app, m->apps) {
+		EACH (k, (*app)->metrics.all) {
+			void **first = m->apps.n > 1 ? map_at_borrowed(&scratch, &by_name,
+								       metric_identity(*k))
+						     : &(void *){NULL};
+
+			if (!*first)
+				PUSH(&scratch, distinct, *first = *k);
+		}
+	}
+	SORT(distinct, by_metric);
+	for (size_t i = 0; i < distinct.n; i++)
+		distinct.at[i]->rank = i;
+	for (size_t i = 1; i < m->apps.n; i++)
+		EACH (k, m->apps.at[i]->metrics.all)
+			(*k)->rank = ((struct known_metric *)map_get(&by_name, metric_identity(*k)))
+					     ->rank;
+	arena_free(&scratch);
 }
 
 /* The last keys only fix the order of merging, and with it the last bits of m2. */

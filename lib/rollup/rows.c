@@ -13,12 +13,6 @@ write_spread(struct out *o, const struct figure *f)
 {
 	const struct welford *w = &f->stats.w;
 	double stddev = 0;
-
-	if (w->m2 == 0 && w->count > 1 && f->stats.min == f->stats.max) {
-		out_text(o, w->total ? S("0\t0\t1") : S("0\t\t"));
-		return;
-	}
-
 	bool spread = welford_stddev(w, &stddev);
 	out_fixed_if(
 		o, spread,
@@ -38,6 +32,28 @@ write_quantile(struct out *o, const struct figure *f, int64_t millionths, unsign
 {
 	out_fixed_if(o, f->stats.w.count,
 		     f->stats.w.count ? stats_quantile(&f->stats, millionths) : 0, places);
+}
+
+/* From max to p99. Half of all rows have nothing but zeros. */
+static void
+write_statistics(struct out *o, const struct figure *f, unsigned places)
+{
+	bool sampled = f->stats.w.count;
+
+	if (sampled && !f->stats.min && !f->stats.max && f->stats.w.m2 == 0) {
+		out_text(o, S("0\t0"));
+		out_int(o, f->stats.w.count);
+		out_text(o, f->stats.w.count > 1 ? S("0\t0\t\t\t0\t0\t0") : S("0\t\t\t\t0\t0\t0"));
+		return;
+	}
+	out_fixed_if(o, sampled, f->stats.max, places);
+	out_fixed_if(o, sampled, sampled ? figure_mean(f) : 0, 2);
+	out_int(o, f->stats.w.count);
+	out_fixed_if(o, sampled, f->stats.min, places);
+	write_spread(o, f);
+	write_quantile(o, f, P50, places);
+	write_quantile(o, f, P95, places);
+	write_quantile(o, f, P99, places);
 }
 
 static void
@@ -86,20 +102,12 @@ write_row_figure(struct out *o, const struct request *r, const struct row_place 
 {
 	const struct metric *m = f->metric;
 	unsigned places = metric_shown_places(m);
-	bool sampled = f->stats.w.count;
 
 	out_int(o, place->tasks);
 	out_text(o, m->name);
 	out_word(o, metric_shown_unit(m));
 	out_fixed_if(o, figure_has_sum(f), f->total, places);
-	out_fixed_if(o, sampled, f->stats.max, places);
-	out_fixed_if(o, sampled, f->stats.w.total ? figure_mean(f) : 0, 2);
-	out_int(o, f->stats.w.count);
-	out_fixed_if(o, sampled, f->stats.min, places);
-	write_spread(o, f);
-	write_quantile(o, f, P50, places);
-	write_quantile(o, f, P95, places);
-	write_quantile(o, f, P99, places);
+	write_statistics(o, f, places);
 	write_straggler(o, f, place->level == LEVEL_FLEET);
 	out_word(o, family_names[m->family]);
 	out_word(o, source_names[m->source]);

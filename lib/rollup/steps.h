@@ -1,4 +1,4 @@
-/* steps.h - steps.h - the operator profile, and the tables that were read and written, as records.
+/* steps.h - the operator profile, and the tables that were read and written, as records.
  */
 #ifndef ROLLUP_STEPS_H
 #define ROLLUP_STEPS_H

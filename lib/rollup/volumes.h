@@ -1,4 +1,4 @@
-/* volumes.h - volumes.h - how much went through each node of a plan, in all its stages. */
+/* volumes.h - how much went through each node of a plan, in all its stages. */
 #ifndef ROLLUP_VOLUMES_H
 #define ROLLUP_VOLUMES_H
 #include "model/model.h"

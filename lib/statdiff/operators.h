@@ -1,4 +1,4 @@
-/* operators.h - operators.h - the own time of each type of operator, in the stages that were
+/* operators.h - the own time of each type of operator, in the stages that were
  * paired. */
 #ifndef STATDIFF_OPERATORS_H
 #define STATDIFF_OPERATORS_H

@@ -3,7 +3,7 @@
 const struct known_metric *
 registry_namesake(const struct registry *r, const struct known_metric *like)
 {
-	return map_get(&r->by_name, str_span(like->text.p, like->key.p + like->key.n));
+	return map_get(&r->by_name, metric_identity(like));
 }
 
 /* Fills in `k` from its text. */
@@ -47,7 +47,7 @@ look_up(struct arena *a, struct registry *r, struct str text, struct buf *why)
 		return metric_agrees(&k->m, &given.m, why) ? k : NULL;
 	k = memcpy(NEW(a, struct known_metric), &given, sizeof(given));
 	PUSH(a, r->all, k);
-	return *map_at_borrowed(a, &r->by_name, (struct str){k->text.p, text.n - meaning.n}) = k;
+	return *map_at_borrowed(a, &r->by_name, metric_identity(k)) = k;
 }
 
 /* Stage after stage has its metrics in the same order. */

@@ -20,6 +20,13 @@ struct registry {
 	VEC(struct known_metric *) all;
 };
 
+/* Its source, name and type. */
+static inline struct str
+metric_identity(const struct known_metric *k)
+{
+	return str_span(k->text.p, k->key.p + k->key.n);
+}
+
 /* The metric with the same source, name and type as `like`, or NULL. */
 const struct known_metric *registry_namesake(const struct registry *r,
 					     const struct known_metric *like);
