@@ -24,6 +24,7 @@ app_named(struct model *m, struct str name)
 	if (!app) {
 		app = *slot = NEW(&m->arena, struct app);
 		app->name = arena_str(&m->arena, name);
+		app->packer = &m->packer;
 		app->whole = (struct group){.level = LEVEL_APP,
 					    .app = app,
 					    .number = NONE,

@@ -26,7 +26,7 @@ pool_series(struct pooler *p, struct arena *a, const struct figure *earlier,
 		f.total += s->total;
 		f.table.total += f.metric->source == SOURCE_TASK ? profiler_total(s) : 0;
 		for (size_t part = 0; part < s->count; part++) {
-			state_unpack(series_part(s, part)->packed, &state, p->runs);
+			series_unpack(s, part, &state, p->runs);
 			if (single ? s->has_samples : pool_merge(&p->pool, &p->arena, &state.stats))
 				f.largest_in = s->stage;
 		}

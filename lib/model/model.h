@@ -49,16 +49,6 @@ series_part(const struct series *s, size_t i)
 	return s->count == 1 ? s : &s->parts[i];
 }
 
-/* Without its runs. */
-static inline struct state
-series_state(const struct series *s, size_t i)
-{
-	struct state state;
-
-	state_unpack(series_part(s, i)->packed, &state, NULL);
-	return state;
-}
-
 struct stage_attempt {
 	int64_t id, start, end, declared_tasks;
 	int64_t seen_tasks, successes; /* by its tallies */
@@ -189,6 +179,7 @@ struct app {
 	struct groups stages, jobs, queries, executors, hosts;
 	VEC(struct group *) jobless; /* stages that no job lists */
 	struct registry metrics;
+	const struct packer *packer;
 	struct idmap declared; /* an accumulator's id to a declaration of it */
 	/* To its stage; or to the application if several stages or the driver add to it, since its
 	 * completion values are then running totals. */
@@ -233,6 +224,24 @@ struct model {
 	VEC(struct loss) losses;
 	struct out unknown; /* records of kinds that are not ours */
 };
+
+/* One of a series' states. Its runs go to `runs`, as for state_unpack(). */
+static inline void
+series_unpack(const struct series *s, size_t i, struct state *state, struct run *runs)
+{
+	state_unpack(s->stage ? s->stage->app->packer : NULL, series_part(s, i)->packed, state,
+		     runs);
+}
+
+/* The same, without its runs. */
+static inline struct state
+series_state(const struct series *s, size_t i)
+{
+	struct state state;
+
+	series_unpack(s, i, &state, NULL);
+	return state;
+}
 
 void model_free(struct model *m);
 

@@ -144,7 +144,8 @@ render_html(struct buf *to, const struct page *p)
 
 	EACH (b, p->blocks)
 		subjects += b->kind == BLOCK_TITLE;
-	for (size_t rows = (size_t)4 * MOST_ROWS; rows >= LEAST_ROWS; rows = rows * 3 / 4) {
+	for (size_t rows = (size_t)4 * MOST_ROWS; rows >= LEAST_ROWS;
+	     rows = MIN(rows * 3 / 4, MOST_ROWS)) {
 		articles.n = 0;
 		if ((cut = put_articles(&articles, p, rows)) == end)
 			break;

@@ -12,7 +12,7 @@ static const struct {
 
 /* The style sheet draws it from these places. */
 static void
-put_drawing(struct buf *to, const char *class, const double *at, size_t count)
+put_drawing(struct buf *to, const char *class, const float *at, size_t count)
 {
 	buf_add(to, S("<i class="));
 	buf_add(to, str_of(class));

@@ -182,5 +182,5 @@ cell_share(struct page *p, double part, double whole)
 	double share = whole > 0 ? part / whole : 0;
 
 	return (struct cell){str_of(page_percent(p, part, whole)), SHAPE_BAR, .has_key = true,
-			     .key = share, .at = {share}};
+			     .key = share, .at = {(float)share}};
 }

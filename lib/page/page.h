@@ -25,13 +25,13 @@ struct spark {
 
 struct cell {
 	struct str text; /* raw: it may hold anything that a log can */
-	enum cell_shape shape;
-	enum tone tone;
+	enum cell_shape shape : 8;
+	enum tone tone : 8;
 	bool has_key;
 	char unit;  /* keys are sorted by this first */
 	double key; /* to sort by */
 	union {
-		double at[4];
+		float at[4];
 		const struct spark *spark;
 		struct str file; /* that a text links to, as a path from the page's folder */
 	};

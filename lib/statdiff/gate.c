@@ -48,9 +48,16 @@ is_wall_time(const struct rule *r)
 static bool
 is_defined(const struct comparison *c, struct str name)
 {
-	const struct figure *f = figure_named(c->app_figures[AFTER], name);
+	bool defined = false;
 
-	return f && f->metric->source != SOURCE_TASK && is_later_task_metric(name);
+	EACH (k, c->app.groups[AFTER]->app->metrics.all) {
+		if (!metric_is_named(&(*k)->m) || !str_eq((*k)->m.name, name))
+			continue;
+		if ((*k)->m.source == SOURCE_TASK)
+			return false;
+		defined = true;
+	}
+	return defined && is_later_task_metric(name);
 }
 
 /* As either run stored it, or else as the catalog declares it. */

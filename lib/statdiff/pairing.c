@@ -26,7 +26,7 @@ struct rule {
 
 struct matcher {
 	struct comparison *c;
-	struct map taken; /* groups that have their pair */
+	struct idmap taken[SIDES][2]; /* the queries, and the stages, that have their pair */
 };
 
 int64_t
@@ -42,18 +42,23 @@ wall_time(const struct group *g)
 }
 
 static bool
-is_taken(const struct matcher *m, const struct group *g)
+is_taken(const struct matcher *m, enum side side, const struct group *g)
 {
-	return map_get_id(&m->taken, (intptr_t)g);
+	return idmap_get(&m->taken[side][g->level == LEVEL_STAGE], g->number);
 }
 
 static void
 take(struct matcher *m, struct pairs *list, const struct group *before, const struct group *after,
      const char *by)
 {
-	PUSH(&m->c->arena, *list, ((struct pair){.groups = {before, after}, .by = by}));
-	*map_at_id(&m->c->arena, &m->taken, (intptr_t)before) = m;
-	*map_at_id(&m->c->arena, &m->taken, (intptr_t)after) = m;
+	struct pair p = {{before, after}, by};
+
+	PUSH(&m->c->arena, *list, p);
+	for (enum side side = BEFORE; side < SIDES; side++)
+		if (p.groups[side])
+			*idmap_at(&m->c->arena,
+				  &m->taken[side][p.groups[side]->level == LEVEL_STAGE],
+				  p.groups[side]->number) = m;
 }
 
 static bool
@@ -80,7 +85,7 @@ match(struct matcher *m, struct pairs *list, const struct group_list *sides, str
 
 	for (enum side side = BEFORE; side < SIDES; side++) {
 		EACH (g, sides[side]) {
-			struct str key = is_taken(m, *g) ? S("") : rule.key_of(&k, *g);
+			struct str key = is_taken(m, side, *g) ? S("") : rule.key_of(&k, *g);
 
 			if (!key.n)
 				continue;
@@ -168,9 +173,8 @@ void
 pair_figures(struct comparison *c, struct arena *a, const struct pair *p, struct figures *figures)
 {
 	for (enum side side = BEFORE; side < SIDES; side++)
-		figures[side] = p == &c->app      ? c->app_figures[side]
-				: p->groups[side] ? figures_of(&c->pooler, a, p->groups[side])
-						  : (struct figures){0};
+		figures[side] = p->groups[side] ? figures_of(&c->pooler, a, p->groups[side])
+						: (struct figures){0};
 }
 
 void
@@ -186,10 +190,10 @@ finish_list(struct matcher *m, struct pairs *list, const struct groups *before,
 {
 	SORT(*list, by_wall_change);
 	EACH (g, before->all)
-		if (!is_taken(m, *g))
+		if (!is_taken(m, BEFORE, *g))
 			take(m, list, *g, NULL, "");
 	EACH (g, after->all)
-		if (!is_taken(m, *g))
+		if (!is_taken(m, AFTER, *g))
 			take(m, list, NULL, *g, "");
 }
 
@@ -201,7 +205,7 @@ match_by_hand(struct matcher *m, const struct hand_pair *wanted)
 	for (enum side side = BEFORE; side < SIDES; side++) {
 		found[side] =
 			map_get_id(&m->c->app.groups[side]->app->queries.by_id, wanted->ids[side]);
-		if (found[side] && !is_taken(m, found[side]))
+		if (found[side] && !is_taken(m, side, found[side]))
 			continue;
 		fault("--pair %" PRId64 "=%" PRId64 ": query %" PRId64 " %s the %s run",
 		      wanted->ids[BEFORE], wanted->ids[AFTER], wanted->ids[side],
@@ -235,8 +239,6 @@ compare_runs(struct comparison *c, const struct app *before, const struct app *a
 	EACH (query, c->queries)
 		match_stages(&m, query, false);
 	match_stages(&m, &c->app, true);
-	for (enum side side = BEFORE; side < SIDES; side++)
-		c->app_figures[side] = figures_of(&c->pooler, &c->arena, c->app.groups[side]);
 	finish_list(&m, &c->queries, &before->queries, &after->queries);
 	finish_list(&m, &c->stages, &before->stages, &after->stages);
 	return true;

@@ -27,7 +27,6 @@ struct comparison {
 	struct arena arena;
 	struct pooler pooler;
 	struct pair app;
-	struct figures app_figures[SIDES];
 	struct pairs queries, stages; /* most wall time gained or lost first; the unpaired last */
 };
 

@@ -24,10 +24,29 @@ take(const unsigned char **from)
 	}
 }
 
-#define PUT_WHOLE(to, object) mempcpy(to, &(object), sizeof(uint64_t))
-#define TAKE_WHOLE(from, object) \
-	(memcpy(&(object), from, sizeof(uint64_t)), (from) += sizeof(uint64_t))
-_Static_assert(sizeof(void *) == sizeof(uint64_t), "a pointer is packed as eight bytes");
+/* An executor is kept as its place among the packer's, from 1. */
+static unsigned char *
+put_executor(unsigned char *to, struct packer *p, struct arena *a, const struct str *name)
+{
+	if (!name)
+		return put(to, 0);
+
+	size_t *place = map_get_id(&p->places, (intptr_t)name);
+	if (!place) {
+		PUSH(a, p->executors, name);
+		place = *map_at_id(a, &p->places, (intptr_t)name) = NEW(a, size_t);
+		*place = p->executors.n;
+	}
+	return put(to, *place);
+}
+
+HOT const struct str *
+take_executor(const unsigned char **from, const struct packer *p)
+{
+	size_t place = take(from);
+
+	return place && p ? p->executors.at[place - 1] : NULL;
+}
 
 static unsigned char *
 put_spread(unsigned char *to, const struct stats *s)
@@ -37,7 +56,7 @@ put_spread(unsigned char *to, const struct stats *s)
 
 	to = put(to, (uint64_t)s->max - (uint64_t)s->min);
 	to = put(put(to, (uint64_t)above_min), (uint64_t)(above_min >> 64));
-	to = put(PUT_WHOLE(to, s->w.m2), s->run_count);
+	to = put(mempcpy(to, &s->w.m2, sizeof(double)), s->run_count);
 	for (const struct run *run = s->runs; run < s->runs + s->run_count; run++) {
 		to = put(put(to, (uint64_t)run->value - last), (uint64_t)run->count);
 		last = (uint64_t)run->value;
@@ -60,12 +79,13 @@ state_pack(struct packer *p, struct arena *a, const struct state *s)
 		 (s->has_completion ? HAS_COMPLETION : 0) | (stats->w.count ? HAS_SAMPLES : 0) |
 		 (varies ? VARIES : 0);
 	if (*start & HAS_EXECUTOR)
-		to = PUT_WHOLE(to, s->executor);
+		to = put_executor(to, p, a, s->executor);
 	if (s->has_completion)
 		to = put(to, (uint64_t)s->completion);
 	if (stats->w.count) {
 		to = put(put(to, (uint64_t)stats->w.count), (uint64_t)stats->min);
-		to = put(PUT_WHOLE(to, stats->largest.executor), (uint64_t)stats->largest.task);
+		to = put(put_executor(to, p, a, stats->largest.executor),
+			 (uint64_t)stats->largest.task);
 	}
 	if (varies)
 		to = put_spread(to, stats);
@@ -82,7 +102,8 @@ take_spread(const unsigned char *from, struct stats *s, struct run *runs)
 	s->max = (int64_t)((uint64_t)s->min + take(&from));
 	s->w.total += take(&from);
 	s->w.total += (int128)take(&from) << 64;
-	TAKE_WHOLE(from, s->w.m2);
+	memcpy(&s->w.m2, from, sizeof(double));
+	from += sizeof(double);
 	s->run_count = runs ? take(&from) : 0;
 	for (size_t i = 0; i < s->run_count; i++) {
 		value += take(&from);
@@ -91,7 +112,7 @@ take_spread(const unsigned char *from, struct stats *s, struct run *runs)
 }
 
 void
-state_unpack(const unsigned char *packed, struct state *s, struct run *runs)
+state_unpack(const struct packer *p, const unsigned char *packed, struct state *s, struct run *runs)
 {
 	static const struct str pooled;
 	const unsigned char *from = packed + 1;
@@ -100,7 +121,7 @@ state_unpack(const unsigned char *packed, struct state *s, struct run *runs)
 	s->attempt = (int64_t)take(&from);
 	s->executor = &pooled;
 	if (*packed & HAS_EXECUTOR)
-		TAKE_WHOLE(from, s->executor);
+		s->executor = take_executor(&from, p);
 	s->has_completion = *packed & HAS_COMPLETION;
 	s->completion = s->has_completion ? (int64_t)take(&from) : 0;
 	*stats = (struct stats){.runs = runs};
@@ -109,7 +130,7 @@ state_unpack(const unsigned char *packed, struct state *s, struct run *runs)
 	stats->w.count = (int64_t)take(&from);
 	stats->min = stats->max = (int64_t)take(&from);
 	stats->w.total = (int128)stats->min * stats->w.count;
-	TAKE_WHOLE(from, stats->largest.executor);
+	stats->largest.executor = take_executor(&from, p);
 	stats->largest.task = (int64_t)take(&from);
 	if (*packed & VARIES)
 		take_spread(from, stats, runs);

@@ -8,11 +8,15 @@
 struct packer {
 	unsigned char *next;
 	size_t left;
+	VEC(const struct str *) executors;
+	struct map places;
 };
 
 /* The result lasts as long as the arena. */
 const unsigned char *state_pack(struct packer *p, struct arena *a, const struct state *s);
-/* Its runs go to `runs`, which has room for SKETCH_MOST_RUNS; with NULL they are left out. */
-void state_unpack(const unsigned char *packed, struct state *s, struct run *runs);
+/* `p` may be NULL if the state names no executor. Its runs go to `runs`, which has room for
+ * SKETCH_MOST_RUNS; with NULL they are left out. */
+void state_unpack(const struct packer *p, const unsigned char *packed, struct state *s,
+		  struct run *runs);
 
 #endif

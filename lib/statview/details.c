@@ -84,6 +84,7 @@ void
 show_operators(struct page *p, const struct subject *s)
 {
 	VEC(struct plan_row *) nodes = {0};
+	struct arena scratch = {0};
 	struct map by_key = {0};
 
 	if (!s->operators.n)
@@ -91,10 +92,10 @@ show_operators(struct page *p, const struct subject *s)
 	SORT(s->operators, by_accumulator);
 	EACH (row, s->operators) {
 		struct str key = arena_printf(
-			&p->arena, "%d%.*s\t%.*s", !rec_text(*row, ROW_id).n,
+			&scratch, "%d%.*s\t%.*s", !rec_text(*row, ROW_id).n,
 			FMT(rec_text(*row, rec_text(*row, ROW_id).n ? ROW_id : ROW_accumulatorId)),
 			FMT(rec_span(*row, ROW_sqlId, ROW_nodeName)));
-		void **slot = map_at(&p->arena, &by_key, key);
+		void **slot = map_at_borrowed(&scratch, &by_key, key);
 
 		if (!*slot) {
 			*slot = NEW(&p->arena, struct plan_row);
@@ -102,6 +103,7 @@ show_operators(struct page *p, const struct subject *s)
 		}
 		add_to_node(p, *slot, *row);
 	}
+	arena_free(&scratch);
 	SORT(nodes, by_time);
 	page_heading(p,
 		     "Plan metrics, by each node's longest timer (which may include its children)");

@@ -252,9 +252,11 @@ add(struct arena *a, struct subject *s, struct reader *in, const struct record *
 		list = &s->operators;
 	if (rec->kind == KIND_SUMMARY)
 		s->summary = rec_keep(a, rec);
-	else if (list && (rec->kind != KIND_ROW || reader_check(in, rec)))
+	else if (list && rec->kind != KIND_ROW)
 		PUSH(a, *list, rec_keep(a, rec));
-	else if (rec->kind == KIND_ROW || rec->kind == KIND_GROUP)
+	else if (list && reader_check(in, rec))
+		PUSH(a, *list, rec_keep_first(a, rec, ROW_accumulatorId + 1));
+	else if (!list && (rec->kind == KIND_ROW || rec->kind == KIND_GROUP))
 		add_to_item(a, s, in, rec);
 	else if (in_full && (rec->kind == KIND_STAGE || rec->kind == KIND_FAILURE))
 		add_to_stage(a, s, rec);

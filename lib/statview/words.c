@@ -141,7 +141,7 @@ cell_box(struct page *p, const struct record *row)
 	if (rec_number(row, ROW_max) <= 0)
 		return cell_text("", TONE_PLAIN);
 	for (size_t i = 0; i < COUNT(fields); i++) {
-		c.at[i] = rec_number(row, fields[i]) / rec_number(row, ROW_max);
+		c.at[i] = (float)(rec_number(row, fields[i]) / rec_number(row, ROW_max));
 		texts[i] = cell_of_row(p, row, fields[i]).text.p;
 	}
 	c.text = arena_printf(&p->arena, "min %s, p50 %s, p95 %s, max %s", texts[0], texts[1],

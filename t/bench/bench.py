@@ -1,90 +1,122 @@
 #!/usr/bin/env python3
-"""Time the pipeline and each tool on simulated logs. usage: bench.py BUILD; see evstat(7).
+"""Time evstat on seven shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
 
-The logs, some 3 GB, are made once and kept in BUILD/bench. DuckDB is $DUCKDB, or on PATH.
+A PART is shapes, cores or growth; see evstat(7). The logs, some 4 GB, are made once and kept in
+BUILD/bench. DuckDB is $DUCKDB, or on PATH.
 """
 import os
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 RUNS = 5
+SIMULATE = f"'{sys.executable}' '{HERE}/simulate.py'"
+BATCHES = "--stages-in-query 1 --tasks 4 --plan-metrics 3 --executors 4"
+SMALL = next((HERE.parent / "data/spark35-sql-zstd").glob("local-*"))
+# Each command makes a file or a folder named "new", perhaps from those before it.
 LOGS = {
-    "gpu": "--stages 1000 --tasks 340",
-    "dense": "--stages 400 --tasks 100 --plan-metrics 160",
-    "small": "--stages 8 --tasks 19",
-    "base": "--stages 100 --tasks 340",
-    "tasks-x10": "--stages 100 --tasks 3400",
+    "gpu": f"{SIMULATE} --stages 1000 --tasks 340 >new",
+    "dense": f"{SIMULATE} --stages 400 --tasks 100 --plan-metrics 160 >new",
+    "gpu.zst": "zstd -1 <gpu >new",
+    "parts": "mkdir new && split -n l/8 -d --filter 'gzip >$FILE.gz' gpu new/eventlog-2026-01-01--",
+    "batches": f"{SIMULATE} --stages 20000 {BATCHES} >new",
+    "small": f"zstd -dc '{SMALL}' >new",
+    "fleet": f"mkdir new && for i in $(seq 1000); do sed s/{SMALL.stem}/app-$i/ small >new/$i; "
+             "done",
+    "base": f"{SIMULATE} --stages 100 --tasks 340 >new",
+    "tasks-x10": f"{SIMULATE} --stages 100 --tasks 3400 >new",
+    "few-batches": f"{SIMULATE} --stages 2000 {BATCHES} >new",
 }
-TOOLS = ["evparse", "accumnorm", "stagestat", "rollup --by all", "csvfmt --outdir out"]
-PER_EXECUTOR = [*TOOLS[:2], "stagestat --per executor", "rollup --by all,executor,host", TOOLS[4]]
+FRONT = ['evparse "$LOG"', "accumnorm", "stagestat"]
+PIPELINE = " | ".join([*FRONT, "rollup --by all", 'csvfmt --outdir "$OUT"'])
+REPORT = 'evstat report -j "$(nproc)" -o "$OUT" "$LOG"'
+SHAPES = {
+    "gpu": ("gpu", PIPELINE), "dense": ("dense", PIPELINE), "zstd": ("gpu.zst", PIPELINE),
+    "gzip": ("parts", REPORT), "batches": ("batches", PIPELINE), "fleet": ("fleet", PIPELINE),
+    "reports": ("fleet", REPORT),
+}
 
 
-def seconds(command: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+def seconds(command: str, log: str = "") -> float:
+    with tempfile.TemporaryDirectory(dir=".") as out:
+        start = time.perf_counter()
+        subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True,
+                       stdout=subprocess.DEVNULL, env={**os.environ, "LOG": log, "OUT": out})
+        return time.perf_counter() - start
 
 
-def pipeline(log: str, tools: list[str]) -> str:
-    return " | ".join([f"{tools[0]} {log}", *tools[1:]])
+def alternating(commands: list[str], log: str) -> list[list[float]]:
+    """The times of each round, after one that warms the cache."""
+    return [[seconds(command, log) for command in commands] for _ in range(RUNS + 1)][1:]
 
 
-def make(name: str, command: str) -> None:
-    if not Path(name).exists():
-        seconds(f"{command} > part && mv part {name}")
-
-
-def compare(log: str, floor: str) -> None:
-    """Medians over alternating runs, after one that warms the cache."""
+def compare_shapes() -> None:
     duckdb = shutil.which(os.environ.get("DUCKDB", "duckdb"))
-    commands = [pipeline(log, TOOLS), f"{floor} {log}"]
-    commands += [f"LOG={log} '{duckdb}' -csv -f '{HERE}/peer.sql'"] * bool(duckdb)
-    runs = [[seconds(command) for command in commands] for _ in range(RUNS + 1)][1:]
-    ours, reading, *peer = map(statistics.median, zip(*runs))
-    against = "DuckDB is not installed"
-    if peer:
-        ratio = statistics.median(run[2] / run[0] for run in runs)
-        against = f"DuckDB {peer[0]:.2f} s, {int(ratio * 100) / 100:.2f} times ours"
-    print(f"{log} ({Path(log).stat().st_size / 1e6:.0f} MB): {ours:.2f} s; "
-          f"{floor} {reading:.2f} s; {against}")
+    peer = f"[ ! -d $LOG ] || LOG=$LOG/*; '{duckdb}' -csv -f '{HERE}/peer.sql'"
+    for name, (log, command) in SHAPES.items():
+        rounds = alternating([command, peer] if duckdb else [command], log)
+        ours, *theirs = map(statistics.median, zip(*rounds))
+        size = sum(f.stat().st_size for f in [*Path(log).glob("*")] or [Path(log)])
+        against = "DuckDB is not installed"
+        if theirs:
+            ratio = statistics.median(times[1] / times[0] for times in rounds)
+            against = f"DuckDB {theirs[0]:.2f} s, {int(ratio * 100) / 100:.2f} times ours"
+        print(f"{name} ({size / 1e6:.0f} MB): {ours:.2f} s; {against}", flush=True)
+    one = statistics.median(seconds(PIPELINE, "small") for _ in range(51))
+    print(f"one log of the fleet: {one * 1e3:.1f} ms")
+    seconds("evstat report --update -j 2 -o kept fleet")
+    again = statistics.median(seconds("evstat report --update -o kept fleet") for _ in range(RUNS))
+    print(f"report --update of the fleet, with nothing new: {again:.2f} s")
 
 
-def profile(title: str, log: str, tools: list[str]) -> None:
-    """Each tool's CPU time and peak memory, inside the running pipeline."""
-    seconds(f"wc -l {log}")  # into the page cache
-    timed = [f"command time -o time-{i} -f '%U %S %M' {tool}" for i, tool in enumerate(tools)]
-    cells = [f"{seconds(pipeline(log, timed)):.2f} s"]
-    for i, tool in enumerate(tools):
-        user, system, kib = map(float, Path(f"time-{i}").read_text().split())
-        cells.append(f"{tool.split()[0]} {user + system:.2f} s {kib * 1024 / 1e6:.0f} MB")
-    print(f"  {title}: " + "; ".join(cells))
+def costs(log: str) -> dict[str, tuple[float, float]]:
+    """Each tool's CPU seconds and peak MB. The first three run as a pipeline."""
+    back = ["rollup --by all state >rows", 'csvfmt --outdir "$OUT" rows', "statview --html rows",
+            "statdiff state state"]
+    timed = {tool.split()[0]: f"command time -o time-{tool.split()[0]} -f '%U %S %M' {tool}"
+             for tool in FRONT + back}
+    commands = list(timed.values())
+    seconds("; ".join([" | ".join(commands[:3]) + " >state", *commands[3:]]), log)
+    read = {tool: [*map(float, Path(f"time-{tool}").read_text().split())] for tool in timed}
+    return {tool: (user + system, kib * 1024 / 1e6) for tool, (user, system, kib) in read.items()}
+
+
+def compare_cores() -> None:
+    commands = [f'evstat report -j {jobs} -o "$OUT" "$LOG"' for jobs in (1, 2)]
+    one, two = map(statistics.median, zip(*alternating(commands, "parts")))
+    cpu = {tool: cost[0] for tool, cost in costs("parts").items()}
+    front = cpu["evparse"] + cpu["accumnorm"] + cpu["stagestat"]
+    # Each of the 8 parts takes as long as its evparse, and the rest waits for them all.
+    projected = (max(front / 16, cpu["evparse"] / 8) + cpu["rollup"]
+                 + max(cpu["csvfmt"], cpu["statview"]))
+    print(f"gzip: -j 1 {one:.2f} s, -j 2 {two:.2f} s; projected for 16 cores {projected:.2f} s")
+
+
+def show_growth() -> None:
+    for title, log in [("100 stages of 340 tasks", "base"), ("ten times the tasks", "tasks-x10"),
+                       ("ten times the stages", "gpu"), ("2,000 batches", "few-batches"),
+                       ("20,000 batches", "batches"), ("dense", "dense")]:
+        costs(log)  # into the page cache
+        cells = [f"{tool} {cpu:.2f} s {mb:.0f} MB" for tool, (cpu, mb) in costs(log).items()]
+        print(f"{title}: " + "; ".join(cells), flush=True)
 
 
 def main() -> None:
+    parts = {"shapes": compare_shapes, "cores": compare_cores, "growth": show_growth}
     build = Path(sys.argv[1]).resolve()
     os.environ["PATH"] = f"{build}/bin:{os.environ['PATH']}"
     (build / "bench").mkdir(exist_ok=True)
     os.chdir(build / "bench")
-    for name, options in LOGS.items():
-        make(name, f"'{sys.executable}' '{HERE}/simulate.py' {options}")
-    make("gpu.zst", "zstd -1 < gpu")
-    for log, floor in [("gpu", "wc -l"), ("dense", "wc -l"), ("gpu.zst", "zstd -tq")]:
-        compare(log, floor)
-        profile("each tool", log, TOOLS)
-        profile("--per executor", log, PER_EXECUTOR)
-    print("growth:")
-    profile("100 stages of 340 tasks", "base", TOOLS)
-    profile("ten times the tasks", "tasks-x10", TOOLS)
-    profile("ten times the stages", "gpu", TOOLS)
-    small = statistics.median(seconds(pipeline("small", TOOLS)) for _ in range(51))
-    shell = statistics.median(seconds(":") for _ in range(51))
-    print(f"small ({Path('small').stat().st_size / 1e3:.0f} KB): {small * 1e3:.1f} ms, "
-          f"of which starting bash is {shell * 1e3:.1f} ms")
+    for name, command in LOGS.items():
+        if not Path(name).exists():
+            seconds(f"rm -rf new && {command} && mv new {name}")
+    for part in sys.argv[2:] or parts:
+        parts[part]()
 
 
 if __name__ == "__main__":

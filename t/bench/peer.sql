@@ -1,9 +1,9 @@
--- DuckDB's share of the benchmark: statistics of each task metric and accumulable, by stage.
+-- DuckDB's share of the benchmark: statistics of each task metric and accumulable, by log and stage.
 -- It gives no quantiles, and nothing by job, query or operator. The log's path is in $LOG.
 CREATE TEMP VIEW ends AS
-SELECT "Stage ID" AS stage, "Task Info" AS t, "Task Metrics" AS m,
+SELECT filename AS log, "Stage ID" AS stage, "Task Info" AS t, "Task Metrics" AS m,
        "Task Metrics"."Shuffle Read Metrics" AS sr, "Task Metrics"."Shuffle Write Metrics" AS sw
-FROM read_ndjson(getenv('LOG'), columns = {
+FROM read_ndjson(getenv('LOG'), filename = true, columns = {
   "Event": 'TEXT', "Stage ID": 'INT8',
   "Task Info": 'STRUCT("Launch Time" INT8, "Finish Time" INT8,
                        "Accumulables" STRUCT("ID" INT8, "Update" TEXT)[])',
@@ -26,9 +26,9 @@ CASE WHEN text LIKE '%:%' THEN epoch_ms(TRY_CAST(text AS INTERVAL)) ELSE TRY_CAS
 
 CREATE TEMP MACRO numbered(metrics) AS [{metric: -i, x: x} FOR x, i IN metrics];
 
-SELECT stage, s.metric, count(s.x), sum(s.x), min(s.x), max(s.x), avg(s.x), stddev_samp(s.x)
+SELECT log, stage, s.metric, count(s.x), sum(s.x), min(s.x), max(s.x), avg(s.x), stddev_samp(s.x)
 FROM (
-  SELECT stage, unnest([{metric: a."ID", x: stored(a."Update")} FOR a IN t."Accumulables"] ||
+  SELECT log, stage, unnest([{metric: a."ID", x: stored(a."Update")} FOR a IN t."Accumulables"] ||
     numbered([t."Finish Time" - t."Launch Time", m."Executor Run Time", m."Executor CPU Time",
       m."JVM GC Time", m."Result Size", m."Executor Deserialize Time",
       m."Executor Deserialize CPU Time", m."Result Serialization Time", m."Peak Execution Memory",
@@ -39,4 +39,4 @@ FROM (
       sr."Local Bytes Read", sr."Remote Blocks Fetched", sr."Remote Bytes Read",
       sr."Remote Bytes Read To Disk"])) AS s
   FROM ends)
-GROUP BY 1, 2 ORDER BY 1, 2;
+GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;

@@ -8,7 +8,6 @@ from typing import Any, Iterator
 
 SQL = "org.apache.spark.sql.execution.ui.SparkListenerSQLExecution"
 START = 1_700_000_000_000
-STAGES_IN_QUERY = 4
 EXECUTOR_METRICS = (
     "JVMHeapMemory JVMOffHeapMemory OnHeapExecutionMemory OffHeapExecutionMemory "
     "OnHeapStorageMemory OffHeapStorageMemory OnHeapUnifiedMemory OffHeapUnifiedMemory "
@@ -134,15 +133,16 @@ class Simulation:
         yield event("LogStart", {"Spark Version": "3.5.5"})
         yield event("ApplicationStart", {"App Name": "simulated", "App ID": self.options.app,
                                          "Timestamp": self.now})
-        stages = range(self.options.stages)
-        for query, first in enumerate(stages[::STAGES_IN_QUERY]):
-            yield from self.query(query, stages[first:first + STAGES_IN_QUERY])
+        stages, step = range(self.options.stages), self.options.stages_in_query
+        for query, first in enumerate(stages[::step]):
+            yield from self.query(query, stages[first:first + step])
         yield event("ApplicationEnd", {"Timestamp": self.now})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stages", type=int, default=4)
+    parser.add_argument("--stages-in-query", type=int, default=4)
     parser.add_argument("--tasks", type=int, default=10, help="in each stage")
     parser.add_argument("--plan-metrics", type=int, default=0, help="in each task")
     parser.add_argument("--executors", type=int, default=8)
