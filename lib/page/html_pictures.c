@@ -5,6 +5,8 @@
 
 /* The drawings are this wide and high, and are stretched to the page. */
 enum { WIDTH = 2000, HEIGHT = 200, MOST_LANES = 40 };
+/* After the weightiest, spans are only drawn, since each that can be chosen slows the opening. */
+enum { MOST_CHOOSABLE = 400 };
 /* A span that is narrower than this has no room for a text. */
 #define LEAST_LABELLED 0.012
 
@@ -121,6 +123,17 @@ put_span(const struct markup *m, const struct span *s, size_t lane)
 	buf_add(to, S("</a>"));
 }
 
+static void
+put_stroke(struct buf *to, const struct span *s, size_t lane)
+{
+	buf_char(to, 'M');
+	put_number(to, s->from * WIDTH, 1);
+	buf_char(to, ' ');
+	put_number(to, (double)lane + 0.5, 1);
+	buf_char(to, 'h');
+	put_number(to, fmax((s->upto - s->from) * WIDTH, 1), 1);
+}
+
 static int
 by_start(const void *left, const void *right)
 {
@@ -137,7 +150,8 @@ put_lanes(const struct markup *m, const struct picture *p, size_t count)
 	double ends[MOST_LANES] = {0};
 	struct arena scratch = {0};
 	VEC(const struct span *) sorted = {0};
-	size_t lanes = 0;
+	struct buf strokes = {0};
+	size_t lanes = 0, failed = 0;
 
 	for (size_t i = 0; i < count; i++)
 		PUSH(&scratch, sorted, &p->spans.at[i]);
@@ -149,8 +163,18 @@ put_lanes(const struct markup *m, const struct picture *p, size_t count)
 			lane = ends[i] < ends[lane] ? i : lane;
 		ends[lane] = (*s)->upto;
 		lanes = MAX(lanes, lane + 1);
-		put_span(m, *s, lane);
+		if (*s - p->spans.at < MOST_CHOOSABLE ||
+		    ((*s)->tone == TONE_BAD && failed++ < MOST_CHOOSABLE))
+			put_span(m, *s, lane);
+		else
+			put_stroke(&strokes, *s, lane);
 	}
+	if (strokes.n)
+		buf_printf(
+			m->to,
+			"<svg class=crowd style=--lane:%zu viewBox=\"0 0 %d %zu\" preserveAspectRatio=none><path d=\"%s\"/></svg>",
+			lanes, WIDTH, lanes, buf_cstr(&strokes));
+	buf_free(&strokes);
 	arena_free(&scratch);
 	return lanes;
 }

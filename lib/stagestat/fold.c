@@ -4,7 +4,7 @@
 #include "stagestat/fast.h"
 
 /* Saved states are merged to the end, which is what they were given to us for, up to this many. */
-enum { MOST_STATES_MERGED = 100000 };
+enum { MOST_STATES_MERGED = 50000 };
 
 struct folding {
 	struct reader *in;

@@ -102,7 +102,8 @@ OVERFLOW='page.evaluate(() => [document.documentElement, ...document.querySelect
 @test "a page of 5,000 stages lays out few rows, and has them all" {
 	simulated 5000
 	(($(wc -c <page.html) < 10000000))
-	got=$(browse page.html "const first = [await page.locator('tr').count() < 150, await page.locator('.timeline a').count()];
+	got=$(browse page.html "const first = [await page.locator('tr').count() < 150, await page.locator('.timeline a').count() +
+		(await page.getAttribute('.crowd path', 'd')).split('M').length - 1];
 		const h = page.locator('[data-role=stages] th').first(); await h.click(); return [...first, (await column('stages', 0))[0]]")
 	equal "$got" "true 5000 4999"
 }
