@@ -86,7 +86,7 @@ check: all $(UNIT_TESTS) ## run the tests
 check-sanitize: ## run them under ASan and UBSan
 	@SANITIZED=1 $(MAKE) --no-print-directory BUILD=build/sanitize CFLAGS='$(SANITIZE)' check
 
-check-threads: ## run the tests of the reading thread under ThreadSanitizer
+check-threads: ## run the tests of the threads under ThreadSanitizer
 	@$(MAKE) --no-print-directory BUILD=build/threads CC=clang CFLAGS='-O1 -g -fsanitize=thread' all
 	@t/run build/threads t/threads.bats
 

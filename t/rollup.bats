@@ -119,3 +119,24 @@ load common
 	got=$(evparse log | cells name,value --kind setting)
 	equal "$got" spark.executor.cores,4
 }
+
+@test "jobs that each list all the earlier stages have the figures of just those" {
+	for id in {0..5}; do
+		event JobStart '"Job ID":'"$id"',"Stage IDs":['"$(seq -s, 0 "$id")"']'
+		for n in {1..100}; do STAGE=$id task $((id * 100 + n)) $((id * 100 + n)) "$( ((id % 2)) && update "$id" "only$id" 2)"; done
+	done | run_of 9000 >log
+	# Job k has the durations 1 to 100(k + 1): their sum, and the sample deviation of 1..n, the root of n(n + 1)/12.
+	got=$(states log | rollup --by job --metric duration | cells sum,max,min,stddev,maxTask | xargs)
+	equal "$got" "5050,100,1,29.01,100 20100,200,1,57.88,200 45150,300,1,86.75,300 80200,400,1,115.61,400 125250,500,1,144.48,500 180300,600,1,173.35,600"
+	got=$(states log | rollup --by job --metric 'only*' | cells id,metricName,sum | xargs)
+	equal "$got" "1,only1,200 2,only1,200 3,only1,200 3,only3,200 4,only1,200 4,only3,200 5,only1,200 5,only3,200 5,only5,200"
+	got=$(states log | rollup --by job --metric duration | cells p50,p95 | tail -n 1)
+	other=$(states log | rollup --by app --metric duration | cells p50,p95)
+	equal "$got" "$other"
+}
+
+@test "a job's rows are the same whether or not its stage's were written first" {
+	states "$FAILURES" >state
+	rollup --by job,sql state | grep ^row >alone
+	rollup --by stage,job,sql state | grep -P '^row\t[^\t]*\t(job|sql)\t' | cmp - alone
+}

@@ -23,3 +23,12 @@ load common
 	for _ in {1..200}; do printf '%020000d\n' 1; done >junk
 	ends 1 "evparse junk" "not an event log"
 }
+
+@test "many applications' files, written on several threads, are each one's own" {
+	states "$HARD" >state
+	for id in {1..200}; do sed "s/app-constructed-1/app-$id/g" state; done | tables out
+	got=$(cksum out/*/stage_level_all_metrics.csv | cut -d' ' -f1,2 | uniq -c | awk '{ print $1 }')
+	equal "$got" 200
+	tables one <state
+	cmp {out/app-200,one/app-constructed-1}/stage_level_all_metrics.csv
+}

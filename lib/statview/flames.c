@@ -100,7 +100,8 @@ show_flames(struct page *p, const struct subject *s)
 		f = add_frame(p, f, map_at(&p->arena, &stages, stage), query, *step);
 		add_frame(p, f, &(void *){NULL}, query, *step);
 	}
-	if (all.ms <= 0)
+	SORT(all.inner, by_time);
+	if (!all.inner.n || all.inner.at[0]->ms < LEAST_SHARE * all.ms)
 		return;
 	page_heading(p, SAY(p, "Task time by query, stage and operator: %s", say_ms(p, all.ms)));
 	add_spans(p, page_picture(p), &all, 0, 0, all.ms);

@@ -1,11 +1,13 @@
 /* Any text as records, through every tool that reads them, each fed by the one before. */
 #include "accumnorm/normalise.h"
 #include "csvfmt/listing.h"
+#include "evtrace/json.h"
 #include "fuzz.h"
 #include "model/load.h"
 #include "rollup/answer.h"
 #include "stagestat/fold.h"
 #include "statdiff/changes.h"
+#include "stattrend/trends.h"
 #include "statview/parts.h"
 
 static struct buf
@@ -76,6 +78,36 @@ rollup(struct str text)
 	return out.text;
 }
 
+static struct buf
+stattrend(struct str text)
+{
+	struct out out = {.in_memory = true};
+	struct fleet fleet = {0};
+	struct reader in;
+
+	reader_open_memory(&in, text, "", NULL);
+	if (fleet_read(&fleet, &in))
+		write_trends(&out, &fleet);
+	reader_close(&in);
+	arena_free(&fleet.arena);
+	return out.text;
+}
+
+static void
+evtrace(struct str text)
+{
+	struct out out = {.in_memory = true};
+	struct trace trace = {0};
+	struct reader in;
+
+	reader_open_memory(&in, text, "", NULL);
+	if (trace_read(&trace, &in))
+		write_trace(&out, &trace);
+	reader_close(&in);
+	out_free(&out);
+	arena_free(&trace.arena);
+}
+
 static void
 show(struct str text)
 {
@@ -88,6 +120,8 @@ show(struct str text)
 	if (subjects_read(&subjects, &in, true))
 		EACH (s, subjects.all)
 			((*s)->is_diff ? show_diff : show_summary)(&page, *s, text.n % 2);
+	if (subjects.has_trends)
+		show_trends(&page, &subjects, text.n % 2);
 	reader_close(&in);
 	render_html(&shown, &page);
 	render_text(&shown, &page, &(struct terminal){.width = 20 + text.n % 100});
@@ -106,9 +140,13 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct str text = {(const char *)data, size};
 	struct buf samples = with_both_scanners(accumnorm, text),
 		   states = with_both_scanners(stagestat, buf_str(&samples));
-	struct buf rows = rollup(buf_str(&states));
+	struct buf rows = rollup(buf_str(&states)),
+		   trends = stattrend(rows.n ? buf_str(&rows) : text);
 
 	show(rows.n ? buf_str(&rows) : text);
+	show(buf_str(&trends));
+	evtrace(text);
+	buf_free(&trends);
 	buf_free(&samples);
 	buf_free(&states);
 	buf_free(&rows);
