@@ -134,9 +134,3 @@ load common
 	other=$(states log | rollup --by app --metric duration | cells p50,p95)
 	equal "$got" "$other"
 }
-
-@test "a job's rows are the same whether or not its stage's were written first" {
-	states "$FAILURES" >state
-	rollup --by job,sql state | grep ^row >alone
-	rollup --by stage,job,sql state | grep -P '^row\t[^\t]*\t(job|sql)\t' | cmp - alone
-}

@@ -21,9 +21,6 @@ struct answer {
 	struct pooler pooler;
 	struct arena scratch; /* for one group at a time */
 	struct buf name;
-	struct idmap renderings; /* of the application's stages that are all of a job */
-	struct arena renderings_arena;
-	struct out draft;
 	bool *matched; /* for each --metric, whether any row has */
 	bool selects;  /* only some rows, and no facts about their groups */
 };
@@ -79,10 +76,10 @@ label_of(struct answer *a, const struct group *g)
 	return stage_label(&a->scratch, a->request->operators, g, &w);
 }
 
-static struct row_place
-place_of(const struct group *g)
+static void
+add_group(struct answer *a, const struct group *g, struct figures figures)
 {
-	return (struct row_place){.app = g->app ? g->app->name : FLEET,
+	struct row_place place = {.app = g->app ? g->app->name : FLEET,
 				  .id = g->id,
 				  .level = g->level,
 				  .tasks = known_tasks(g),
@@ -90,50 +87,11 @@ place_of(const struct group *g)
 					   : g->queries.n == 1   ? g->queries.at[0]->number
 								 : NONE,
 				  .accumulator = NONE};
-}
-
-static void
-add_group(struct answer *a, const struct group *g, struct figures figures)
-{
-	struct row_place place = place_of(g);
 
 	if (!a->selects)
-		write_group(a->out, place.app, g, averages_of(figures), label_of(a, g));
+		write_group(a->out, place.app, g, figures, label_of(a, g));
 	EACH (f, figures)
 		add_row(a, &place, f);
-}
-
-/* Notes the stages whose rows are worth keeping, with a mark that stands until they are rendered.
- */
-static void
-plan_renderings(struct answer *a, const struct app *app)
-{
-	arena_free(&a->renderings_arena);
-	a->renderings = (struct idmap){0};
-	if (a->selects || a->request->sort_field || !wants(a, LEVEL_STAGE) || !wants(a, LEVEL_JOB))
-		return;
-	EACH (job, app->jobs.all)
-		if ((*job)->stages.n == 1)
-			*idmap_at(&a->renderings_arena, &a->renderings,
-				  (*job)->stages.at[0]->number) = a;
-}
-
-static bool
-add_rendered_group(struct answer *a, const struct group *g)
-{
-	const struct rendering *rows =
-		g->stages.n == 1 ? idmap_get(&a->renderings, g->stages.at[0]->number) : NULL;
-	struct row_place place = place_of(g);
-
-	if (rows && g->level == LEVEL_STAGE)
-		rows = *idmap_at(&a->renderings_arena, &a->renderings, g->number) =
-			(void *)render_rows(&a->renderings_arena, &a->draft, a->request, &place,
-					    figures_in_turn(&a->pooler, g));
-	if (!rows || rows->query != place.query)
-		return false;
-	write_group(a->out, place.app, g, rows->averages, label_of(a, g));
-	write_rendered_rows(a->out, &a->draft, &place, rows);
-	return true;
 }
 
 static void
@@ -143,10 +101,8 @@ add_groups(struct answer *a, enum level level, const struct groups *groups)
 	if (!wants(a, level) && (a->request->levels & ALL_LEVELS) != ALL_LEVELS)
 		return;
 	EACH (g, groups->all)
-		if (!wants(a, level))
-			add_group(a, *g, (struct figures){0});
-		else if (!add_rendered_group(a, *g))
-			add_group(a, *g, figures_in_turn(&a->pooler, *g));
+		add_group(a, *g,
+			  wants(a, level) ? figures_in_turn(&a->pooler, *g) : (struct figures){0});
 }
 
 static int
@@ -214,7 +170,6 @@ add_app(struct answer *a, struct app *app)
 	}
 	if ((a->request->levels & ALL_LEVELS) == ALL_LEVELS && !a->selects)
 		write_table_facts(a->out, app);
-	plan_renderings(a, app);
 	add_groups(a, LEVEL_STAGE, &app->stages);
 	add_groups(a, LEVEL_JOB, &app->jobs);
 	add_groups(a, LEVEL_SQL, &app->queries);
@@ -397,7 +352,6 @@ write_report(struct model *m, const struct request *r, struct out *o)
 			   .request = r,
 			   .out = o,
 			   .held.in_memory = true,
-			   .draft = {.in_memory = true, .named = UINT64_MAX},
 			   .pooler.keep_zero = r->keep_zero,
 			   .matched = NEW_ARRAY(&m->arena, bool, r->metric_patterns.n),
 			   .selects = r->metric_patterns.n || r->families || r->top};
@@ -410,8 +364,6 @@ write_report(struct model *m, const struct request *r, struct out *o)
 			warning("--metric '%s' matches no row; without it, the same --by shows the names that there are",
 				*pattern);
 	out_free(&a.held);
-	out_free(&a.draft);
-	arena_free(&a.renderings_arena);
 	pooler_free(&a.pooler);
 	arena_free(&a.scratch);
 	buf_free(&a.name);

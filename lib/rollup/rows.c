@@ -1,7 +1,5 @@
 #include "rollup/rows.h"
 
-#define NO_AVERAGE (-((int128)1 << 126))
-
 int64_t
 known_tasks(const struct group *g)
 {
@@ -14,6 +12,7 @@ write_spread(struct out *o, const struct figure *f)
 	const struct welford *w = &f->stats.w;
 	double stddev = 0;
 	bool spread = welford_stddev(w, &stddev);
+
 	out_fixed_if(
 		o, spread,
 		fixed_hundredths(stddev / to_double(power_of_ten(metric_shown_places(f->metric)))),
@@ -96,13 +95,16 @@ write_table_cells(struct out *o, const struct row_place *place, const struct fig
 	}
 }
 
-static void
-write_row_figure(struct out *o, const struct request *r, const struct row_place *place,
-		 const struct figure *f)
+void
+write_row(struct out *o, const struct request *r, const struct row_place *place,
+	  const struct figure *f)
 {
 	const struct metric *m = f->metric;
 	unsigned places = metric_shown_places(m);
 
+	out_begin(o, KIND_ROW, place->app);
+	out_word(o, level_names[place->level]);
+	out_text(o, place->id);
 	out_int(o, place->tasks);
 	out_text(o, m->name);
 	out_word(o, metric_shown_unit(m));
@@ -120,22 +122,6 @@ write_row_figure(struct out *o, const struct request *r, const struct row_place 
 	out_text(o, r->quantile_names);
 	for (size_t i = 0; i < r->quantile_count; i++)
 		write_quantile(o, f, r->quantiles[i], places);
-}
-
-static void
-begin_row(struct out *o, const struct row_place *place)
-{
-	out_begin(o, KIND_ROW, place->app);
-	out_word(o, level_names[place->level]);
-	out_text(o, place->id);
-}
-
-void
-write_row(struct out *o, const struct request *r, const struct row_place *place,
-	  const struct figure *f)
-{
-	begin_row(o, place);
-	write_row_figure(o, r, place, f);
 	out_end(o);
 }
 
@@ -180,24 +166,15 @@ declared_tasks(const struct group *stage)
 	return most;
 }
 
-struct averages
-averages_of(struct figures figures)
+void
+write_group(struct out *o, struct str app, const struct group *g, struct figures figures,
+	    struct str label)
 {
 	const struct figure *duration = task_figure(figures, "duration"),
 			    *cpu = task_figure(figures, "executorCPUTime");
 	const struct figure *run = task_figure(figures, "executorRunTime");
+	bool has_ratio = cpu && run && run->table.total;
 
-	return (struct averages){
-		duration ? fixed_ratio(duration->stats.w.total, duration->stats.w.count, 1)
-			 : NO_AVERAGE,
-		cpu && run && run->table.total ? profiler_cpu_ratio(cpu->table, run->table)
-					       : NO_AVERAGE};
-}
-
-void
-write_group(struct out *o, struct str app, const struct group *g, struct averages averages,
-	    struct str label)
-{
 	out_begin(o, KIND_GROUP, app);
 	out_word(o, level_names[g->level]);
 	out_text(o, g->id);
@@ -211,8 +188,10 @@ write_group(struct out *o, struct str app, const struct group *g, struct average
 	out_int(o, g->tasks[OUTCOME_FAILED]);
 	out_int(o, g->tasks[OUTCOME_KILLED]);
 	out_int(o, g->speculative);
-	out_fixed_if(o, averages.duration != NO_AVERAGE, averages.duration, 1);
-	out_fixed_if(o, averages.cpu_ratio != NO_AVERAGE, averages.cpu_ratio, 2);
+	out_fixed_if(
+		o, duration,
+		duration ? fixed_ratio(duration->stats.w.total, duration->stats.w.count, 1) : 0, 1);
+	out_fixed_if(o, has_ratio, has_ratio ? profiler_cpu_ratio(cpu->table, run->table) : 0, 2);
 	write_ids(o, g->stages.at,
 		  g->level == LEVEL_JOB || g->level == LEVEL_SQL ? g->stages.n : 0);
 	write_ids(o, g->queries.at, g->queries.n);
@@ -233,42 +212,4 @@ write_group(struct out *o, struct str app, const struct group *g, struct average
 	out_text(o, g->level == LEVEL_JOB ? g->stage_ids : S(""));
 	out_text(o, label);
 	out_end(o);
-}
-
-const struct rendering *
-render_rows(struct arena *a, struct out *scratch, const struct request *r,
-	    const struct row_place *place, struct figures figures)
-{
-	struct rendering *kept = arena_alloc(a, sizeof(*kept) + figures.n * sizeof(uint32_t));
-
-	scratch->text.n = 0;
-	EACH (f, figures) {
-		size_t start = scratch->text.n;
-
-		write_row_figure(scratch, r, place, f);
-		buf_char(&scratch->text, '\n');
-		kept->lengths[kept->count++] = (uint32_t)(scratch->text.n - start);
-	}
-	kept->averages = averages_of(figures);
-	kept->query = place->query;
-	kept->text = arena_str(a, buf_str(&scratch->text)).p;
-	return kept;
-}
-
-void
-write_rendered_rows(struct out *o, struct out *scratch, const struct row_place *place,
-		    const struct rendering *rows)
-{
-	const char *text = rows->text;
-
-	scratch->text.n = 0;
-	begin_row(scratch, place);
-	for (size_t i = 0; i < rows->count; text += rows->lengths[i++]) {
-		out_expect(o, KIND_ROW);
-
-		char *to = buf_room(&o->text, scratch->text.n + rows->lengths[i]);
-		buf_upto(&o->text, copy_wide(copy_wide(to, scratch->text.p, scratch->text.n), text,
-					     rows->lengths[i]));
-		out_added(o, 1);
-	}
 }

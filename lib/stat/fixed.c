@@ -183,7 +183,10 @@ put_fixed(char *to, int128 value, unsigned places)
 
 	uint128 size = magnitude(value);
 	uint64_t scale = (uint64_t)power_of_ten(places);
-	uint128 whole = size >> 64 ? size / scale : (uint64_t)size / scale;
+	/* Most have two places, and a division by a constant is only a multiplication. */
+	uint128 whole = size >> 64    ? size / scale
+			: places == 2 ? (uint64_t)size / 100
+				      : (uint64_t)size / scale;
 
 	*to = '-';
 	to = put_unsigned(to + (value < 0), whole);
