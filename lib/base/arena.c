@@ -154,5 +154,5 @@ vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 		memcpy(larger, elements, had * size);
 		arena_release(a, elements, had * size);
 	}
-	return larger;
+	return larger; /* NOLINT(clang-analyzer-unix.Malloc): it is not the block that was freed */
 }

@@ -13,7 +13,7 @@ amount(const struct record *summary, unsigned field)
 }
 
 static void
-measure(struct run *r)
+measure(struct job_run *r)
 {
 	const struct record *s = r->summary;
 	int64_t held = amount(s, SUMMARY_coreTimeHeld), used = amount(s, SUMMARY_coreTimeUsed);
@@ -44,7 +44,7 @@ is_costlier(const struct record *finding, const struct record *other)
 static void
 take(struct fleet *f, struct reader *in, struct bracket *b, const struct record *rec)
 {
-	struct run *r = b->owner = b->owner ? b->owner : NEW(&f->arena, struct run);
+	struct job_run *r = b->owner = b->owner ? b->owner : NEW(&f->arena, struct job_run);
 
 	if (rec->kind == KIND_FINDING && is_costlier(rec, r->finding))
 		r->finding = rec_keep(&f->arena, rec);
@@ -57,7 +57,8 @@ take(struct fleet *f, struct reader *in, struct bracket *b, const struct record 
 static int
 by_start(const void *left, const void *right)
 {
-	const struct run *a = *(struct run *const *)left, *b = *(struct run *const *)right;
+	const struct job_run *a = *(struct job_run *const *)left,
+			     *b = *(struct job_run *const *)right;
 
 	return a->start != b->start ? ORDER(a->start, b->start) : by_line(&a->summary, &b->summary);
 }
@@ -114,7 +115,7 @@ gather_jobs(struct fleet *f, const struct brackets *apps)
 	struct map by_name = {0};
 
 	EACH (b, apps->all) {
-		struct run *r = (*b)->owner;
+		struct job_run *r = (*b)->owner;
 
 		if (!r || !r->summary)
 			continue;

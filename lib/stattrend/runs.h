@@ -7,7 +7,7 @@
 /* In the order of a run record's columns. The first three are judged. */
 enum measure { SPAN, TASK_TIME, CORE_TIME, INPUT, IDLE_CORES, IDLE_GPUS, GPU_TIME, MEASURES };
 
-struct run {
+struct job_run {
 	const struct record *summary;
 	const struct record *finding; /* the costliest, or NULL */
 	int64_t start, values[MEASURES];
@@ -16,7 +16,7 @@ struct run {
 
 struct job {
 	struct str name;
-	VEC(struct run *) runs; /* in time order */
+	VEC(struct job_run *) runs; /* in time order */
 	size_t names;
 	int128 totals[MEASURES];
 	int64_t gpu_rank;

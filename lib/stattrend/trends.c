@@ -18,7 +18,7 @@ write_run(struct out *o, const struct job *job, size_t number, const struct verd
 {
 	static const unsigned of_finding[] = {FINDING_rule, FINDING_costTime, FINDING_costOf,
 					      FINDING_text};
-	const struct run *r = job->runs.at[number];
+	const struct job_run *r = job->runs.at[number];
 	struct str app = rec_text(r->summary, SUMMARY_app),
 		   status = rec_text(r->summary, SUMMARY_status);
 

@@ -62,7 +62,7 @@ side_of(int64_t value, struct usual u)
 }
 
 static const char *
-cause_of(const struct run *r, const struct verdict *v, int side)
+cause_of(const struct job_run *r, const struct verdict *v, int side)
 {
 	if (r->values[INPUT] == NONE || v->median_input == NONE ||
 	    (!r->values[INPUT] && !v->median_input))
@@ -79,7 +79,7 @@ cause_of(const struct run *r, const struct verdict *v, int side)
 }
 
 static struct verdict
-compare(const struct run *r, const struct history *h)
+compare(const struct job_run *r, const struct history *h)
 {
 	static const char *const words[2][2] = {{"faster", "slower"}, {"cheaper", "costlier"}};
 	struct verdict v = {"tooFew",
@@ -111,7 +111,7 @@ compare(const struct run *r, const struct history *h)
 
 /* Some platforms never write a log's end, so partial runs are compared among themselves. */
 struct verdict
-judge_run(const struct run *r, struct history *whole, struct history *partial)
+judge_run(const struct job_run *r, struct history *whole, struct history *partial)
 {
 	struct history *own = r->whole ? whole : partial;
 	struct verdict v = compare(r, whole->added >= LEAST_COMPARED ? whole : own);

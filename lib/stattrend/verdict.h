@@ -7,7 +7,7 @@ enum { LEAST_COMPARED = 3, MOST_COMPARED = 30 };
 
 /* The latest runs of one kind. All zeroes is empty. */
 struct history {
-	const struct run *ring[MOST_COMPARED];
+	const struct job_run *ring[MOST_COMPARED];
 	size_t added;
 };
 
@@ -20,7 +20,7 @@ struct verdict {
 };
 
 /* Judges a job's next run, and adds it to the history of its whole runs or of its others. */
-struct verdict judge_run(const struct run *r, struct history *whole, struct history *partial);
+struct verdict judge_run(const struct job_run *r, struct history *whole, struct history *partial);
 
 /* Sorts the values. NONE if there are none. */
 int64_t median_of(int64_t *values, size_t count);

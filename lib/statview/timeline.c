@@ -74,14 +74,14 @@ add_attempt(struct page *p, struct picture *picture, const struct subject *s, st
 		return;
 	}
 
-	struct str hint =
-		arena_printf(&p->arena, "stage %.*s%s, %s %s%s: %s", FMT(id),
-			     stage->attempts.n > 1 ? SAY(p, ", attempt %.*s",
-							 FMT(rec_text(attempt, STAGE_attempt)))
-						   : "",
-			     ended ? SAY(p, "%.*s after", FMT(status)) : "not ended after",
-			     say_ms(p, upto - from), began ? "" : ", no task began",
-			     page_field(p, stage_name(stage), 120));
+	struct str hint = arena_printf(
+		&p->arena, "stage %.*s%s, %s %s%s: %s", FMT(id),
+		attempt && stage->attempts.n > 1
+			? SAY(p, ", attempt %.*s", FMT(rec_text(attempt, STAGE_attempt)))
+			: "",
+		ended ? SAY(p, "%.*s after", FMT(status)) : "not ended after",
+		say_ms(p, upto - from), began ? "" : ", no task began",
+		page_field(p, stage_name(stage), 120));
 	enum tone tone = !began                     ? TONE_FAINT
 			 : str_is(status, "failed") ? TONE_BAD
 			 : !ended                   ? TONE_WARN
