@@ -44,6 +44,9 @@ void *vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 /* Points `it` at each element in turn. */
 #define EACH(it, v) for (__auto_type it = (v).at; (v).n && it < (v).at + (v).n; it++)
 
+/* An empty list may be null, to which C lets nothing be added, not even zero. */
+#define END_OF(v) ((v).n ? (v).at + (v).n : (v).at)
+
 #define SORT(v, compare) ((v).n > 1 ? qsort((v).at, (v).n, sizeof(*(v).at), compare) : (void)0)
 
 #endif

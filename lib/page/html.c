@@ -76,7 +76,7 @@ put_block(struct article *a, const struct block *b)
 static const struct block *
 put_articles(struct buf *to, const struct page *p, size_t most_rows)
 {
-	const struct block *b = p->blocks.at, *end = b + p->blocks.n;
+	const struct block *b = p->blocks.at, *end = END_OF(p->blocks);
 
 	for (size_t subject = 0; b < end; subject++) {
 		struct article a = {{to, most_rows, subject}};
@@ -138,7 +138,7 @@ put_head(struct buf *to, struct str title)
 void
 render_html(struct buf *to, const struct page *p)
 {
-	const struct block *end = p->blocks.at + p->blocks.n, *cut = end;
+	const struct block *end = END_OF(p->blocks), *cut = end;
 	struct buf articles = {0}, title = {0};
 	size_t subjects = 0;
 
