@@ -34,7 +34,7 @@ make_there() { make -s -C "$BATS_FILE_TMPDIR/elsewhere" "$@"; }
 @test "the main job runs from the .deb, which declares its libraries" {
 	deb=("$BATS_FILE_TMPDIR"/*.deb)
 	got=$(dpkg-deb -f "${deb[0]}" Depends)
-	contains "$got" libc6 libjq1 libyaml libzstd1 liblz4 libsnappy liblzf libxxhash zlib1g libarchive
+	contains "$got" libc6 libjq1 libyaml libzstd1 liblz4 libsnappy liblzf libxxhash libisal libarchive
 	dpkg-deb -R "${deb[0]}" root
 	DPKG_ROOT=$PWD/root root/DEBIAN/postinst configure
 	main_job "$PWD/root/usr/bin"
