@@ -40,6 +40,12 @@ start_table(struct page *p, double attributed, double all, bool in_full)
 	return t;
 }
 
+static double
+own_time(const struct record *step)
+{
+	return field_number(rec_text(step, OPERATOR_ownTime));
+}
+
 void
 show_own_times(struct page *p, const struct subject *s, bool in_full)
 {
@@ -47,10 +53,10 @@ show_own_times(struct page *p, const struct subject *s, bool in_full)
 	struct table *t = NULL;
 
 	EACH (step, s->steps)
-		attributed += is_rest(*step) ? 0 : rec_number(*step, OPERATOR_ownTime);
+		attributed += is_rest(*step) ? 0 : own_time(*step);
 	EACH (it, s->steps) {
 		const struct record *step = *it;
-		double ms = rec_number(step, OPERATOR_ownTime);
+		double ms = own_time(step);
 		bool wanted =
 			in_full ? rec_text(step, OPERATOR_sqlId).n &&
 					  (ms > 0 || rec_text(step, OPERATOR_unknownTimers).n)
