@@ -62,6 +62,13 @@ status_of() { rollup --by app "$@" | cells app,status --kind summary; }
 	helper flips log.zip "$flips"
 }
 
+@test "gzip that is damaged in its last bytes is an error, and what comes after it is read" {
+	cp "$ROOT/t/fuzz/found/archives-bad-distance-at-the-end" bad.gz
+	ends 1 "evparse bad.gz" "damaged gzip data near byte" "it does not decode"
+	ends 1 "report out bad.gz '$HARD'" "damaged gzip data"
+	same_tables "$DATA/hard-cases/expected" out
+}
+
 @test "an archive whose checksum is wrong or cut makes its logs partial" {
 	cp "$HARD" log
 	tar -cz log | head -c -8 >cut.tgz

@@ -76,7 +76,9 @@ gzip_step(struct decoder *d, char *to, size_t most)
 	z->avail_out = (uint32_t)most;
 
 	int result = isal_inflate(z);
-	size_t used = in.n - z->avail_in, made = most - z->avail_out;
+	/* After an error avail_in may have wrapped round, and a bad match counts as output. */
+	size_t used = MIN((size_t)((uintptr_t)z->next_in - (uintptr_t)in.p), in.n),
+	       made = most - z->avail_out;
 	bool finished = result == ISAL_DECOMP_OK && z->block_state == ISAL_BLOCK_FINISH;
 
 	if (result >= 0 && !finished)
@@ -86,7 +88,7 @@ gzip_step(struct decoder *d, char *to, size_t most)
 		decoder_damaged(d, gzip_error(result), 0);
 	free(z);
 	d->gzip = NULL;
-	return made;
+	return result == ISAL_INVALID_LOOKBACK ? made - MIN(made, ISAL_DEF_MAX_MATCH) : made;
 }
 
 static size_t
