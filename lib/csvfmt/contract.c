@@ -41,6 +41,7 @@ read_column(struct document *d, const struct yaml *node, struct report_table *t)
 		  : t->each == KIND_GROUP && str_is(from, "appId")
 			  ? FROM_APP_ID
 			  : field_of(d, node->line, c.metric.n ? KIND_ROW : t->each, from);
+	t->sourced += c.field != FROM_NOWHERE;
 	PUSH(d->arena, t->columns, c);
 }
 

@@ -35,6 +35,7 @@ struct report_table {
 	VEC(unsigned) required;
 	VEC(struct sort_key) order;
 	VEC(struct report_column) columns;
+	size_t sourced; /* of those, how many come from somewhere */
 };
 
 struct contract {

@@ -2,25 +2,11 @@
 #include "base/io.h"
 #include "csvfmt/cells.h"
 #include "csvfmt/contract.h"
+#include "csvfmt/draft.h"
 #include "csvfmt/outdir.h"
-#include "csvfmt/sheet.h"
 #include "record/brackets.h"
 #include <errno.h>
 #include <inttypes.h>
-
-/* A line of a group's table, whose cells come from several records in any order. */
-struct gathering {
-	struct str id;
-	bool wanted;
-	struct str cells[];
-};
-
-struct draft {
-	struct sheet sheet;
-	struct map groups_by_id;
-	VEC(struct gathering *) groups;
-	struct gathering *last;
-};
 
 struct workbook {
 	const struct record *summary;
@@ -125,33 +111,14 @@ draft_of(const struct publisher *p, struct workbook *book, const struct report_t
 	return &book->drafts[t - p->contract.tables.at];
 }
 
-static struct gathering *
-gathering_for(struct publisher *p, struct workbook *book, const struct report_table *t,
-	      struct str id)
-{
-	struct draft *d = draft_of(p, book, t);
-
-	if (d->last && str_eq(d->last->id, id))
-		return d->last;
-	if (!(d->last = map_get(&d->groups_by_id, id))) {
-		d->last = arena_alloc(&p->arena,
-				      sizeof(struct gathering) + t->columns.n * sizeof(struct str));
-		d->last->id = arena_str(&p->arena, id);
-		*map_at_borrowed(&p->arena, &d->groups_by_id, d->last->id) = d->last;
-		PUSH(&p->arena, d->groups, d->last);
-	}
-	return d->last;
-}
-
 static void
-keep_cell(struct publisher *p, struct gathering *g, struct target to, const struct record *rec)
+keep_cell(struct publisher *p, struct workbook *book, struct target to, const struct record *rec)
 {
 	struct str text = rec_text(rec, (unsigned)to.column->field);
 
-	if (str_is(text, "0"))
-		g->cells[to.column - to.table->columns.at] = S("0");
-	else if (reader_check_fields(p->in, rec, (uint64_t)1 << to.column->field))
-		g->cells[to.column - to.table->columns.at] = arena_str(&p->arena, text);
+	if ((text.n && digit_run(text.p) == text.n) ||
+	    reader_check_fields(p->in, rec, (uint64_t)1 << to.column->field))
+		draft_fill(draft_of(p, book, to.table), rec_text(rec, ROW_id), to.column, text);
 }
 
 /* Of the many fields of these many rows, only those that are used are checked. */
@@ -166,19 +133,23 @@ gather_task_row(struct publisher *p, struct workbook *book, struct route *r,
 		found = r->last->next_guess = targets_named(p, r, metric);
 	r->last = found;
 	EACH (to, found->columns)
-		keep_cell(p, gathering_for(p, book, to->table, rec_text(rec, ROW_id)), *to, rec);
+		keep_cell(p, book, *to, rec);
 }
 
 static void
 gather_group(struct publisher *p, struct workbook *book, const struct report_table *t,
 	     const struct record *rec)
 {
-	struct gathering *g = gathering_for(p, book, t, rec_text(rec, GROUP_id));
+	struct draft *d = draft_of(p, book, t);
+	struct str id = rec_text(rec, GROUP_id);
 
-	g->wanted = is_wanted(t, rec);
-	EACH (c, t->columns)
+	draft_want(d, id, is_wanted(t, rec));
+	EACH (c, t->columns) {
 		if (c->field >= 0 && !c->metric.n)
-			keep_cell(p, g, (struct target){t, c}, rec);
+			draft_fill(d, id, c, rec_text(rec, (unsigned)c->field));
+		else if (c->field == FROM_APP_ID && book->summary)
+			draft_fill(d, id, c, rec_text(book->summary, SUMMARY_appId));
+	}
 }
 
 static void
@@ -200,19 +171,6 @@ add_record(struct publisher *p, struct workbook *book, const struct record *rec)
 			sheet_add(&draft_of(p, book, t)->sheet, t, p->cells, p->guard_text);
 		}
 	}
-}
-
-static struct str
-finish(const struct publisher *p, const struct report_table *t, struct draft *d, struct str app_id)
-{
-	EACH (g, d->groups) {
-		EACH (c, t->columns)
-			if (c->field == FROM_APP_ID)
-				(*g)->cells[c - t->columns.at] = app_id;
-		if ((*g)->wanted)
-			sheet_add(&d->sheet, t, (*g)->cells, p->guard_text);
-	}
-	return sheet_finish(&d->sheet);
 }
 
 static void
@@ -260,9 +218,9 @@ publish(void *context, size_t number)
 	name_what_needs_the_log(p, book->summary);
 	EACH (t, p->contract.tables)
 		files[t - p->contract.tables.at] = (struct report_file){
-			t->file,
-			finish(p, t, draft_of(p, book, t),
-			       book->summary ? rec_text(book->summary, SUMMARY_appId) : S(""))};
+			t->file, draft_finish(draft_of(p, book, t),
+					      book->summary ? rec_text(book->summary, SUMMARY_appId)
+							    : S(""))};
 
 	bool room = outdir_publish(outdir_path(&scratch, p->dir, b->app).p, files,
 				   p->contract.tables.n) ||
@@ -270,6 +228,17 @@ publish(void *context, size_t number)
 	free_sheets(p, book);
 	arena_free(&scratch);
 	return room;
+}
+
+static struct workbook *
+new_workbook(struct publisher *p)
+{
+	struct workbook *book =
+		arena_alloc(&p->arena, sizeof(*book) + p->contract.tables.n * sizeof(struct draft));
+
+	EACH (t, p->contract.tables)
+		*draft_of(p, book, t) = (struct draft){t, &p->arena, p->guard_text};
+	return book;
 }
 
 static void
@@ -286,9 +255,7 @@ read_rows(struct publisher *p)
 		if (!b)
 			continue;
 		if (!b->owner)
-			b->owner = arena_alloc(&p->arena,
-					       sizeof(struct workbook) +
-						       p->contract.tables.n * sizeof(struct draft));
+			b->owner = new_workbook(p);
 		if (rec.kind == KIND_SUMMARY)
 			((struct workbook *)b->owner)->summary = rec_keep(&p->arena, &rec);
 		if (kinds[rec.kind].writer == BY_ROLLUP || kinds[rec.kind].writer == BY_FACT)

@@ -66,15 +66,19 @@ note_event(struct group *g, const struct record *rec, unsigned status_field)
 	g->status = MAX(g->status, status);
 }
 
-static struct group *
-group_of(struct loader *l, enum level level, const struct record *rec, unsigned field)
+HOT struct group *
+group_at(struct loader *l, enum level level, int64_t number)
 {
-	int64_t number = rec_int(rec, field);
-
 	if (!l->group || l->group->number != number || l->group->level != level ||
 	    l->group->app != l->app)
 		l->group = group_numbered(l->model, l->app, level, number);
 	return l->group;
+}
+
+static struct group *
+group_of(struct loader *l, enum level level, const struct record *rec, unsigned field)
+{
+	return group_at(l, level, rec_int(rec, field));
 }
 
 static struct stage_attempt *
@@ -266,7 +270,7 @@ add_state(struct loader *l, const struct record *rec)
 	if (!state_read(&l->saved, rec, &l->app->metrics, s))
 		return;
 
-	struct group *stage = group_of(l, LEVEL_STAGE, rec, STATE_stageId);
+	struct group *stage = group_at(l, LEVEL_STAGE, s->stage);
 
 	stage_add_state(l->model, stage, s);
 	l->app->seen.records += s->records;
@@ -436,7 +440,9 @@ model_read(struct model *m, struct reader *in)
 	l->model = m;
 	l->arena = l->saved.arena = &m->arena;
 	l->saved.in = in;
-	while (reader_next_sound(in, &rec)) {
+	while (reader_next(in, &rec)) {
+		if (rec.kind != KIND_STATE && !reader_check(in, &rec))
+			continue;
 		if (rec.kind == KIND_UNKNOWN) {
 			out_copy(&m->unknown, &rec);
 		} else if (rec.kind == KIND_FAULT) {

@@ -1,21 +1,16 @@
 #include "model/figures.h"
 #include "model/profiler.h"
 
-/* `earlier` is the figure of the series that come before these, or NULL. */
-static struct figure
-pool_series(struct pooler *p, struct arena *a, const struct figure *earlier,
-	    const struct series *const *series, size_t n)
+/* Adds the series to `f`, and leaves its runs in p->runs. */
+static void
+pool_series(struct pooler *p, struct figure *f, const struct series *const *series, size_t n)
 {
 	enum { LOOK_AHEAD = 8 };
-	struct figure f = earlier ? *earlier : (struct figure){.metric = &series[0]->metric->m};
-	bool single =
-		!earlier && n == 1 && series[0]->count == 1; /* as most are; they need no pool */
-	struct state state;
+	/* They are of one model, and the driver's updates, which need no packer, come last. */
+	const struct packer *packer = n ? series_packer(series[0]) : NULL;
+	struct stats stats;
 
-	if (!p->runs)
-		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
-	if (earlier)
-		pool_merge(&p->pool, &p->arena, &earlier->stats);
+	pool_merge(&p->pool, &p->arena, &f->stats);
 	for (size_t i = 0; i < n; i++) {
 		const struct series *s = series[i];
 
@@ -23,34 +18,57 @@ pool_series(struct pooler *p, struct arena *a, const struct figure *earlier,
 			__builtin_prefetch(series[i + (size_t)2 * LOOK_AHEAD]);
 			__builtin_prefetch(series[i + LOOK_AHEAD]->packed);
 		}
-		f.total += s->total;
-		f.table.total += f.metric->source == SOURCE_TASK ? profiler_total(s) : 0;
+		f->total += s->total;
+		f->table.total += profiler_total(s);
 		for (size_t part = 0; part < s->count; part++) {
-			series_unpack(s, part, &state, p->runs);
-			if (single ? s->has_samples : pool_merge(&p->pool, &p->arena, &state.stats))
-				f.largest_in = s->stage;
+			stats_unpack(packer, series_part(s, part)->packed, &stats, p->runs);
+			if (pool_merge(&p->pool, &p->arena, &stats))
+				f->largest_in = s->stage;
 		}
 	}
-	f.stats = single ? state.stats : *pool_finish(&p->pool, &p->arena, p->runs);
-	if (!single)
-		pool_reset(&p->pool);
-	f.table.max = f.stats.max;
-	f.stats.runs = memcpy(NEW_ARRAY(a, struct run, f.stats.run_count), p->runs,
-			      f.stats.run_count * sizeof(struct run));
-	return f;
+	f->stats = *pool_finish(&p->pool, &p->arena, p->runs);
+	pool_reset(&p->pool);
 }
 
-struct figure
-figure_of(struct pooler *p, struct arena *a, const struct series *const *series, size_t n)
+void
+figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *const *series,
+	   size_t n)
 {
-	return pool_series(p, a, NULL, series, n);
+	if (!p->runs)
+		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
+	/* Most figures are of one state, which needs no pool. */
+	if (!f->metric && n == 1 && series[0]->count == 1) {
+		f->total = series[0]->total;
+		f->table.total = profiler_total(series[0]);
+		f->largest_in = series[0]->has_samples ? series[0]->stage : NULL;
+		stats_unpack(series_packer(series[0]), series[0]->packed, &f->stats, p->runs);
+	} else {
+		pool_series(p, f, series, n);
+	}
+
+	struct run *runs = NEW_ARRAY(a, struct run, f->stats.run_count);
+
+	for (size_t i = 0; i < f->stats.run_count; i++) {
+		runs[i].value = p->runs[i].value;
+		runs[i].count = p->runs[i].count;
+	}
+	f->stats.runs = runs;
+	f->table.max = f->stats.max;
+	f->metric = f->metric ? f->metric : &series[0]->metric->m;
 }
 
-static void
+HOT void
 gather(struct pooler *p, const struct series *s)
 {
-	if (metric_is_named(&s->metric->m) && (p->keep_zero || !s->all_zero))
-		PUSH(&p->arena, p->gathered, s);
+	size_t rank = s->metric->rank;
+
+	if (!metric_is_named(&s->metric->m) || (s->all_zero && !p->keep_zero))
+		return;
+	while (p->ends.n <= rank)
+		PUSH(&p->arena, p->ends, 0);
+	if (!p->ends.at[rank]++)
+		PUSH(&p->arena, p->ranks, rank);
+	PUSH(&p->arena, p->gathered, s);
 }
 
 static int
@@ -60,32 +78,26 @@ by_size(const void *a, const void *b)
 }
 
 /* A counting sort by metric, which keeps the order of the stages. */
-static void
-sort_gathered(struct pooler *p)
+static const struct series *const *
+sort_gathered(struct pooler *p, bool sorted)
 {
 	size_t next = 0;
 
-	p->ranks.n = p->sorted.n = 0;
-	EACH (s, p->gathered) {
-		size_t rank = (*s)->metric->rank;
-
-		while (p->places.n <= rank)
-			PUSH(&p->arena, p->places, 0);
-		if (!p->places.at[rank]++)
-			PUSH(&p->arena, p->ranks, rank);
-		PUSH(&p->arena, p->sorted, *s);
-	}
-	SORT(p->ranks, by_size);
+	if (!sorted)
+		SORT(p->ranks, by_size);
 	EACH (rank, p->ranks) {
-		size_t count = p->places.at[*rank];
+		size_t count = p->ends.at[*rank];
 
-		p->places.at[*rank] = next;
+		p->ends.at[*rank] = sorted ? next + count : next;
 		next += count;
 	}
-	EACH (s, p->sorted)
-		p->gathered.at[p->places.at[(*s)->metric->rank]++] = *s;
-	EACH (rank, p->ranks)
-		p->places.at[*rank] = 0;
+	if (sorted)
+		return p->gathered.at;
+	while (p->sorted.n < p->gathered.n)
+		PUSH(&p->arena, p->sorted, NULL);
+	EACH (s, p->gathered)
+		p->sorted.at[p->ends.at[(*s)->metric->rank]++] = *s;
+	return p->sorted.at;
 }
 
 /* `earlier` are the figures of the group's first `skipped` stages. */
@@ -93,41 +105,34 @@ static struct figures
 figures_after(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
 	      size_t skipped)
 {
-	const struct figure *old = earlier.at;
-	struct figures all = {0};
-	size_t names = earlier.n;
-
-	p->gathered.n = 0;
+	p->gathered.n = p->ranks.n = 0;
 	if (g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST)
 		EACH (s, g->shares)
 			gather(p, *s);
 	for (size_t i = skipped; i < g->stages.n; i++)
 		EACH (s, g->stages.at[i]->series)
 			gather(p, s);
-	if (g->stages.n != skipped + 1)
-		sort_gathered(p);
 
-	const struct series **s = p->gathered.at;
-	for (size_t i = 0; i < p->gathered.n; i++)
-		names += !i || s[i]->metric->rank != s[i - 1]->metric->rank;
-	all.at = NEW_ARRAY(a, struct figure, names);
-	for (size_t first = 0, next = 0; first < p->gathered.n || earlier.n; first = next) {
-		int order = !earlier.n ? 1
-			    : first == p->gathered.n
+	const struct series *const *s = sort_gathered(p, g->stages.n == skipped + 1);
+	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
+
+	for (size_t old = 0, new = 0, first = 0, next = 0; old < earlier.n || new < p->ranks.n;
+	     first = next) {
+		struct figure *f = &all.at[all.n++];
+		int order = old == earlier.n ? 1
+			    : new == p->ranks.n
 				    ? -1
-				    : metric_cmp(old->metric, &s[first]->metric->m);
+				    : metric_cmp(earlier.at[old].metric, &s[first]->metric->m);
 
-		while (order >= 0 && next < p->gathered.n &&
-		       s[next]->metric->rank == s[first]->metric->rank)
-			next++;
-		all.at[all.n] = pool_series(p, a, order <= 0 ? old : NULL,
-					    next > first ? s + first : NULL, next - first);
-		profiler_follow_photon(g, all.at[all.n].metric, &all.at[all.n].table);
-		all.n++;
-		if (order <= 0) {
-			old++;
-			earlier.n--;
+		if (order <= 0)
+			*f = earlier.at[old++];
+		if (order >= 0) {
+			next = p->ends.at[p->ranks.at[new]];
+			p->ends.at[p->ranks.at[new ++]] = 0;
 		}
+		figure_add(p, a, f, next > first ? s + first : NULL, next - first);
+		if (g->app && g->app->photon)
+			profiler_follow_photon(g, f->metric, &f->table);
 	}
 	return all;
 }

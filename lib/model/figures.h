@@ -23,16 +23,19 @@ struct pooler {
 	struct pool pool;
 	struct run *runs;
 	VEC(const struct series *) gathered, sorted;
-	VEC(size_t) places, ranks; /* for sorting */
+	VEC(size_t) ranks; /* of the metrics that were gathered */
+	VEC(size_t)
+	ends; /* by rank: how many were gathered, and once they are sorted where they end */
 	/* For figures_in_turn(). */
 	const struct group *last;
 	struct figures figures;
 	struct arena figures_arena;
 };
 
-/* One figure from `n` series of one metric. It borrows from the model and from `a`. */
-struct figure figure_of(struct pooler *p, struct arena *a, const struct series *const *series,
-			size_t n);
+/* Adds `n` series of one metric to a figure, which starts as all zeroes. It borrows from the model
+ * and from `a`. */
+void figure_add(struct pooler *p, struct arena *a, struct figure *f,
+		const struct series *const *series, size_t n);
 /* The task metrics and the named accumulables, in metric_cmp() order. */
 struct figures figures_of(struct pooler *p, struct arena *a, const struct group *g);
 /* The same until the next call, and quicker if each group's stages start with those of the last. */

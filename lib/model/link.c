@@ -338,6 +338,20 @@ by_setting(const void *left, const void *right)
 	return a->query != b->query ? ORDER(a->query, b->query) : str_cmp(a->name, b->name);
 }
 
+static void
+note_executors(struct model *m, const struct group *stage)
+{
+	EACH (s, stage->series) {
+		if (!s->per_executor)
+			continue;
+
+		struct str executor = *series_state(s, 0).executor;
+
+		group_named(m, stage->app, LEVEL_EXECUTOR, executor);
+		group_named(m, stage->app, LEVEL_HOST, host_of(stage->app, executor));
+	}
+}
+
 void
 link_groups(struct model *m, struct app *app)
 {
@@ -349,14 +363,8 @@ link_groups(struct model *m, struct app *app)
 		compare_with_peers(m, *stage, LEVEL_EXECUTOR);
 		compare_with_peers(m, *stage, LEVEL_HOST);
 		PUSH(&m->arena, app->whole.stages, *stage);
-		EACH (s, (*stage)->series) {
-			if (s->per_executor) {
-				struct str executor = *series_state(s, 0).executor;
-
-				group_named(m, app, LEVEL_EXECUTOR, executor);
-				group_named(m, app, LEVEL_HOST, host_of(app, executor));
-			}
-		}
+		if (app->shared)
+			note_executors(m, *stage);
 	}
 	EACH (job, app->jobs.all) {
 		link_job(m, app, *job);

@@ -162,6 +162,7 @@ stage_add_state(struct model *m, struct group *stage, const struct state *s)
 {
 	PUSH(&m->series_arena, stage->series, series_of_state(&m->packer, &m->arena, s));
 	stage->series.at[stage->series.n - 1].stage = stage;
+	stage->app->shared |= stage->series.at[stage->series.n - 1].per_executor;
 	if (s->id == NONE)
 		return;
 

@@ -205,7 +205,7 @@ struct app {
 	bool filtered; /* only its samples count */
 	bool thinned;  /* it has lost records, or its pieces were filtered differently */
 	bool photon;
-	bool pooled;         /* some samples are not per executor */
+	bool pooled, shared; /* some samples are not per executor; and some states are */
 	struct str problems; /* why it is partial; empty if it is not */
 };
 
@@ -225,21 +225,19 @@ struct model {
 	struct out unknown; /* records of kinds that are not ours */
 };
 
-/* One of a series' states. Its runs go to `runs`, as for state_unpack(). */
-static inline void
-series_unpack(const struct series *s, size_t i, struct state *state, struct run *runs)
+static inline const struct packer *
+series_packer(const struct series *s)
 {
-	state_unpack(s->stage ? s->stage->app->packer : NULL, series_part(s, i)->packed, state,
-		     runs);
+	return s->stage ? s->stage->app->packer : NULL;
 }
 
-/* The same, without its runs. */
+/* One of a series' states, without its runs. */
 static inline struct state
 series_state(const struct series *s, size_t i)
 {
 	struct state state;
 
-	series_unpack(s, i, &state, NULL);
+	state_unpack(series_packer(s), series_part(s, i)->packed, &state);
 	return state;
 }
 

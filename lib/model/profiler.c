@@ -12,6 +12,8 @@ profiler_total(const struct series *s)
 {
 	int128 ms = 0, ns = 0;
 
+	if (s->metric->m.source != SOURCE_TASK)
+		return 0;
 	if (s->metric->m.unit != UNIT_NS)
 		return s->total;
 	for (size_t i = 0; i < s->count; i++) {
@@ -28,6 +30,12 @@ profiler_total(const struct series *s)
 void
 profiler_note_photon(struct app *app)
 {
+	bool named = false;
+
+	EACH (k, app->metrics.all)
+		named |= str_ends((*k)->m.name, PHOTON_WRITE);
+	if (!named)
+		return;
 	EACH (it, app->stages.all) {
 		struct group *stage = *it;
 		int128 write_ns = 0;
@@ -51,7 +59,7 @@ profiler_note_photon(struct app *app)
 void
 profiler_follow_photon(const struct group *g, const struct metric *m, struct table_cells *cells)
 {
-	if (!g->app || !g->app->photon || !g->stages.n || m->source != SOURCE_TASK)
+	if (!g->stages.n || m->source != SOURCE_TASK)
 		return;
 	if (str_is(m->name, "sw_writeTime")) {
 		cells->total = 0;

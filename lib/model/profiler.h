@@ -18,7 +18,7 @@ int128 profiler_total(const struct series *s);
 
 /* Finds whether Photon ran the application. Its series must have been published. */
 void profiler_note_photon(struct app *app);
-/* Photon keeps shuffle write time and peak memory in accumulables, which replace these cells. */
+/* In a Photon application, accumulables replace the cells of shuffle write time and peak memory. */
 void profiler_follow_photon(const struct group *g, const struct metric *m,
 			    struct table_cells *cells);
 

@@ -69,18 +69,26 @@ out_blank(struct out *o, unsigned columns)
 	o->text.n += columns;
 }
 
+/* Writes a tab and value / 10^places where there is room for them, and returns their end. */
+HOT char *
+put_column(char *to, int128 value, unsigned places)
+{
+	*to++ = '\t';
+	*to = (char)('0' + (value & 15));
+	return (uint128)value < (places ? 1U : 10U) ? to + 1
+	       : !places                            ? put_int(to, value)
+	       : places == 2                        ? put_hundredths(to, value)
+						    : put_fixed(to, value, places);
+}
+
 /* value / 10^places, or a blank. */
 HOT void
 out_fixed_if(struct out *o, bool known, int128 value, unsigned places)
 {
 	char *p = buf_room(&o->text, 1 + FIXED_TEXT_MAX);
 
-	*p++ = '\t';
-	*p = (char)('0' + (value & 15));
-	buf_upto(&o->text, !known                                 ? p
-			   : (uint128)value < (places ? 1U : 10U) ? p + 1
-			   : places                               ? put_fixed(p, value, places)
-								  : put_int(p, value));
+	*p = '\t';
+	buf_upto(&o->text, known ? put_column(p, value, places) : p + 1);
 }
 
 HOT void

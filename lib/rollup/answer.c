@@ -5,6 +5,7 @@
 #include "record/summary.h"
 #include "rollup/causes.h"
 #include "rollup/facts.h"
+#include "rollup/groups.h"
 #include "rollup/operators.h"
 #include "rollup/rows.h"
 #include "rollup/steps.h"
@@ -18,6 +19,7 @@ struct answer {
 	const struct request *request;
 	struct out *out;
 	struct out held; /* rows waiting to be sorted */
+	struct rows rows;
 	struct pooler pooler;
 	struct arena scratch; /* for one group at a time */
 	struct buf name;
@@ -51,10 +53,12 @@ is_chosen(struct answer *a, const struct metric *m)
 }
 
 static void
-add_row(struct answer *a, const struct row_place *place, const struct figure *f)
+add_rows(struct answer *a, const struct row_place *place, struct figures figures)
 {
-	if (is_chosen(a, f->metric))
-		write_row(a->request->sort_field ? &a->held : a->out, a->request, place, f);
+	rows_move(&a->rows, place);
+	EACH (f, figures)
+		if (is_chosen(a, f->metric))
+			rows_add(&a->rows, f);
 }
 
 /* Scratch memory is let go now and then: after every group would cost more than the group. */
@@ -90,8 +94,7 @@ add_group(struct answer *a, const struct group *g, struct figures figures)
 
 	if (!a->selects)
 		write_group(a->out, place.app, g, figures, label_of(a, g));
-	EACH (f, figures)
-		add_row(a, &place, f);
+	add_rows(a, &place, figures);
 }
 
 static void
@@ -126,16 +129,17 @@ add_accumulators(struct answer *a, const struct group *stage)
 			PUSH(arena, sorted, s);
 	SORT(sorted, by_accumulator);
 	EACH (s, sorted) {
-		struct figure f = figure_of(&a->pooler, arena, s, 1);
+		struct figure f = {0};
 		const struct declaration *d = idmap_get(&stage->app->declared, (*s)->id);
 
-		add_row(a,
-			&(struct row_place){
-				stage->app->name, str_span(id, put_int(id, (*s)->id)), stage->id,
-				d ? d->names->node : S(""), LEVEL_ACCUMULATOR, known_tasks(stage),
-				stage->queries.n == 1 ? stage->queries.at[0]->number : NONE,
-				(*s)->id},
-			&f);
+		figure_add(&a->pooler, arena, &f, s, 1);
+		add_rows(a,
+			 &(struct row_place){
+				 stage->app->name, str_span(id, put_int(id, (*s)->id)), stage->id,
+				 d ? d->names->node : S(""), LEVEL_ACCUMULATOR, known_tasks(stage),
+				 stage->queries.n == 1 ? stage->queries.at[0]->number : NONE,
+				 (*s)->id},
+			 (struct figures){&f, 1});
 	}
 }
 
@@ -146,13 +150,14 @@ add_operators(struct answer *a, const struct group *query)
 	char id[FIXED_TEXT_MAX];
 
 	EACH (o, all)
-		add_row(a,
-			&(struct row_place){
-				query->app->name,
-				str_span(id, o->node == NONE ? id : put_int(id, o->node)),
-				o->stage_ids, o->node_name, LEVEL_OPERATOR,
-				known_tasks(query) == NONE ? NONE : o->tasks, query->number, o->id},
-			&o->figure);
+		add_rows(a,
+			 &(struct row_place){
+				 query->app->name,
+				 str_span(id, o->node == NONE ? id : put_int(id, o->node)),
+				 o->stage_ids, o->node_name, LEVEL_OPERATOR,
+				 known_tasks(query) == NONE ? NONE : o->tasks, query->number,
+				 o->id},
+			 (struct figures){&o->figure, 1});
 }
 
 static void
@@ -358,12 +363,14 @@ write_report(struct model *m, const struct request *r, struct out *o)
 
 	if (!can_answer(&a))
 		return false;
+	rows_open(&a.rows, r->sort_field ? &a.held : o, r);
 	write_answer(&a);
 	EACH (pattern, r->metric_patterns)
 		if (!a.matched[pattern - r->metric_patterns.at])
 			warning("--metric '%s' matches no row; without it, the same --by shows the names that there are",
 				*pattern);
 	out_free(&a.held);
+	rows_free(&a.rows);
 	pooler_free(&a.pooler);
 	arena_free(&a.scratch);
 	buf_free(&a.name);

@@ -138,7 +138,7 @@ operators_of(struct pooler *p, struct arena *a, const struct model *m, const str
 			PUSH(&p->arena, p->gathered, series);
 			o->tasks += series->stage ? group_tasks(series->stage) : 0;
 		}
-		o->figure = figure_of(p, a, p->gathered.at, p->gathered.n);
+		figure_add(p, a, &o->figure, p->gathered.at, p->gathered.n);
 	}
 	return all;
 }

@@ -1,215 +1,210 @@
 #include "rollup/rows.h"
 
-int64_t
-known_tasks(const struct group *g)
+/* Each put_ function here writes whole columns, each after its tab, and returns their end. */
+
+HOT char *
+put_text(char *to, struct str text)
 {
-	return g->app && g->app->filtered && !group_tasks(&g->app->whole) ? NONE : group_tasks(g);
+	*to = '\t';
+	return str_copy(to + 1, text);
 }
 
-static void
-write_spread(struct out *o, const struct figure *f)
+HOT char *
+put_blanks(char *to, size_t columns)
+{
+	return (char *)memset(to, '\t', columns) + columns;
+}
+
+HOT char *
+put_columns(char *to, const struct out *spelled)
+{
+	return copy_wide(to, spelled->text.p, spelled->text.n);
+}
+
+/* The largest sample as it was spelled. With few samples, most columns repeat it. */
+struct largest {
+	int64_t value;
+	unsigned places;
+	struct str column;
+};
+
+HOT char *
+put_sample(char *to, const struct largest *max, int64_t value, unsigned places)
+{
+	if (value == max->value && places == max->places)
+		return str_copy(to, max->column);
+	return put_column(to, value, places);
+}
+
+HOT char *
+put_quantile(char *to, const struct figure *f, const struct largest *max, int64_t millionths,
+	     unsigned places)
+{
+	if (!f->stats.w.count)
+		return put_blanks(to, 1);
+	return put_sample(to, max, stats_quantile(&f->stats, millionths), places);
+}
+
+/* stddev, cv and maxOverMean. */
+static char *
+put_spread(char *to, const struct figure *f, unsigned places)
 {
 	const struct welford *w = &f->stats.w;
 	double stddev = 0;
 	bool spread = welford_stddev(w, &stddev);
 
-	out_fixed_if(
-		o, spread,
-		fixed_hundredths(stddev / to_double(power_of_ten(metric_shown_places(f->metric)))),
-		2);
-	if (!w->total) {
-		out_blank(o, 2);
-		return;
-	}
-	out_fixed_if(o, spread, fixed_hundredths(stddev * (double)w->count / to_double(w->total)),
-		     2);
-	out_fixed(o, fixed_ratio((int128)f->stats.max * w->count, w->total, 2), 2);
+	to = spread ? put_column(to, fixed_hundredths(stddev / to_double(power_of_ten(places))), 2)
+		    : put_blanks(to, 1);
+	if (!w->total)
+		return put_blanks(to, 2);
+	to = spread ? put_column(to,
+				 fixed_hundredths(stddev * (double)w->count / to_double(w->total)),
+				 2)
+		    : put_blanks(to, 1);
+	return put_column(to, fixed_ratio((int128)f->stats.max * w->count, w->total, 2), 2);
 }
 
-static void
-write_quantile(struct out *o, const struct figure *f, int64_t millionths, unsigned places)
+/* From max to p99. In most rows all the samples are alike, and there is nothing to work out. */
+HOT char *
+put_statistics(char *to, const struct figure *f, struct largest *max)
 {
-	out_fixed_if(o, f->stats.w.count,
-		     f->stats.w.count ? stats_quantile(&f->stats, millionths) : 0, places);
-}
+	const struct stats *s = &f->stats;
+	unsigned places = max->places;
+	bool alike = s->min == s->max && s->w.m2 == 0, several = s->w.count > 1;
 
-/* From max to p99. Half of all rows have nothing but zeros. */
-static void
-write_statistics(struct out *o, const struct figure *f, unsigned places)
-{
-	bool sampled = f->stats.w.count;
-
-	if (sampled && !f->stats.min && !f->stats.max && f->stats.w.m2 == 0) {
-		out_text(o, S("0\t0"));
-		out_int(o, f->stats.w.count);
-		out_text(o, f->stats.w.count > 1 ? S("0\t0\t\t\t0\t0\t0") : S("0\t\t\t\t0\t0\t0"));
-		return;
+	if (!s->w.count)
+		return str_copy(to, S("\t\t\t0\t\t\t\t\t\t\t"));
+	if (alike && !s->max) {
+		max->column = S("\t0");
+		to = put_column(str_copy(to, S("\t0\t0")), s->w.count, 0);
+		return several ? str_copy(to, S("\t0\t0\t\t\t0\t0\t0"))
+			       : str_copy(to, S("\t0\t\t\t\t0\t0\t0"));
 	}
-	out_fixed_if(o, sampled, f->stats.max, places);
-	out_fixed_if(o, sampled, sampled ? figure_mean(f) : 0, 2);
-	out_int(o, f->stats.w.count);
-	out_fixed_if(o, sampled, f->stats.min, places);
-	write_spread(o, f);
-	write_quantile(o, f, P50, places);
-	write_quantile(o, f, P95, places);
-	write_quantile(o, f, P99, places);
-}
-
-static void
-write_straggler(struct out *o, const struct figure *f, bool name_app)
-{
-	const struct group *stage = f->largest_in;
-
-	if (!stage || f->stats.largest.task == NO_TASK) {
-		out_blank(o, ROW_family - ROW_maxTask);
-		return;
-	}
-	out_int(o, f->stats.largest.task);
-	out_text(o, stage->id);
-	out_text(o, *f->stats.largest.executor);
-	out_text(o, host_of(stage->app, *f->stats.largest.executor));
-	out_text(o, name_app ? stage->app->name : S(""));
+	max->column = str_span(to, put_column(to, s->max, places));
+	to += max->column.n;
+	to = alike && places <= 2 ? str_copy(to, max->column) : put_column(to, figure_mean(f), 2);
+	to = put_sample(put_column(to, s->w.count, 0), max, s->min, places);
+	to = !alike    ? put_spread(to, f, places)
+	     : several ? str_copy(to, S("\t0\t0\t1"))
+		       : str_copy(to, S("\t\t\t1"));
+	to = put_quantile(to, f, max, P50, places);
+	to = put_quantile(to, f, max, P95, places);
+	return put_quantile(to, f, max, P99, places);
 }
 
 /* The cells of the report files, which keep the profiler's units and rounding. */
-static void
-write_table_cells(struct out *o, const struct row_place *place, const struct figure *f)
+HOT char *
+put_table_cells(char *to, const struct rows *r, const struct figure *f, const struct largest *max)
 {
 	const struct metric *m = f->metric;
-	bool sampled = f->stats.w.count;
+
+	if (!r->of_accumulator && (m->source != SOURCE_TASK || r->level > LEVEL_APP))
+		return put_blanks(to, 4);
+	if (!r->of_accumulator) {
+		to = put_blanks(to, 2);
+		to = m->unit == UNIT_NS ? put_blanks(to, 1) : put_column(to, f->table.max, 0);
+		return put_column(to, f->table.total, 0);
+	}
+
 	unsigned places = profiler_places(m);
 
-	if (place->accumulator != NONE) {
-		out_fixed_if(o, sampled, f->stats.min, places);
-		write_quantile(o, f, P50, places);
-		out_fixed_if(o, sampled, f->stats.max, places);
-		out_fixed_if(o,
-			     m->aggregation != AGGREGATE_NONE || place->level == LEVEL_ACCUMULATOR,
-			     m->aggregation == AGGREGATE_MAX ? f->stats.max : f->total, places);
-	} else if (m->source == SOURCE_TASK && place->level <= LEVEL_APP) {
-		out_blank(o, 2);
-		out_fixed_if(o, m->unit != UNIT_NS, f->table.max, 0);
-		out_fixed(o, f->table.total, 0);
+	if (f->stats.w.count) {
+		to = put_quantile(put_sample(to, max, f->stats.min, places), f, max, P50, places);
+		to = put_sample(to, max, f->stats.max, places);
 	} else {
-		out_blank(o, 4);
+		to = put_blanks(to, 3);
 	}
+	if (m->aggregation == AGGREGATE_NONE && r->level != LEVEL_ACCUMULATOR)
+		return put_blanks(to, 1);
+	return put_column(to, m->aggregation == AGGREGATE_MAX ? f->stats.max : f->total, places);
+}
+
+static void
+spell_straggler(struct rows *r, const struct figure *f)
+{
+	struct out *o = &r->straggler;
+
+	r->stage = f->largest_in;
+	r->task = f->stats.largest;
+	o->text.n = 0;
+	if (!r->stage || r->task.task == NO_TASK) {
+		out_blank(o, ROW_family - ROW_maxTask);
+		return;
+	}
+	out_int(o, r->task.task);
+	out_text(o, r->stage->id);
+	out_text(o, *r->task.executor);
+	out_text(o, host_of(r->stage->app, *r->task.executor));
+	out_text(o, r->level == LEVEL_FLEET ? r->stage->app->name : S(""));
 }
 
 void
-write_row(struct out *o, const struct request *r, const struct row_place *place,
-	  const struct figure *f)
+rows_open(struct rows *r, struct out *o, const struct request *request)
 {
+	*r = (struct rows){o, request};
+	for (enum unit unit = 0; unit < COUNT(r->units); unit++)
+		r->units[unit] = str_of(metric_shown_unit(&(struct metric){.unit = unit}));
+	for (size_t i = 0; i < COUNT(r->families); i++)
+		r->families[i] = str_of(family_names[i]);
+	for (size_t i = 0; i < COUNT(r->sources); i++)
+		r->sources[i] = str_of(source_names[i]);
+}
+
+void
+rows_move(struct rows *r, const struct row_place *place)
+{
+	if (place->level != r->level)
+		r->straggler.text.n = 0;
+	r->level = place->level;
+	r->of_accumulator = place->accumulator != NONE;
+	r->head.text.n = r->tail.text.n = 0;
+	buf_add(&r->head.text, kinds[KIND_ROW].name);
+	out_text(&r->head, place->app);
+	out_word(&r->head, level_names[place->level]);
+	out_text(&r->head, place->id);
+	out_int(&r->head, place->tasks);
+	out_int(&r->tail, place->query);
+	out_text(&r->tail, place->stage_ids);
+	out_text(&r->tail, place->node_name);
+	out_int(&r->tail, place->accumulator);
+}
+
+void
+rows_add(struct rows *r, const struct figure *f)
+{
+	const struct request *q = r->request;
 	const struct metric *m = f->metric;
-	unsigned places = metric_shown_places(m);
+	struct largest max = {f->stats.max, metric_shown_places(m)};
 
-	out_begin(o, KIND_ROW, place->app);
-	out_word(o, level_names[place->level]);
-	out_text(o, place->id);
-	out_int(o, place->tasks);
-	out_text(o, m->name);
-	out_word(o, metric_shown_unit(m));
-	out_fixed_if(o, figure_has_sum(f), f->total, places);
-	write_statistics(o, f, places);
-	write_straggler(o, f, place->level == LEVEL_FLEET);
-	out_word(o, family_names[m->family]);
-	out_word(o, source_names[m->source]);
-	out_int(o, place->query);
-	out_text(o, place->stage_ids);
-	out_text(o, place->node_name);
-	out_int(o, place->accumulator);
-	out_text(o, m->type);
-	write_table_cells(o, place, f);
-	out_text(o, r->quantile_names);
-	for (size_t i = 0; i < r->quantile_count; i++)
-		write_quantile(o, f, r->quantiles[i], places);
-	out_end(o);
-}
+	if (!r->straggler.text.n || f->largest_in != r->stage ||
+	    f->stats.largest.task != r->task.task || f->stats.largest.executor != r->task.executor)
+		spell_straggler(r, f);
+	out_expect(r->out, KIND_ROW);
 
-static void
-write_ids(struct out *o, struct group *const *groups, size_t n)
-{
-	out_blank(o, 1);
-	for (size_t i = 0; i < n; i++) {
-		if (i)
-			buf_char(&o->text, ',');
-		buf_add(&o->text, groups[i]->id);
-	}
-}
+	size_t texts = r->head.text.n + r->straggler.text.n + r->tail.text.n + m->name.n +
+		       m->type.n + q->quantile_names.n;
+	char *to =
+		buf_room(&r->out->text, texts + (ROW_FIELDS + q->quantile_count) * FIXED_TEXT_MAX);
 
-static const struct figure *
-task_figure(struct figures figures, const char *name)
-{
-	const struct figure *f = figure_named(figures, str_of(name));
-
-	return f && f->metric->source == SOURCE_TASK && f->stats.w.count ? f : NULL;
-}
-
-static void
-write_time_shares(struct out *o, const struct group *g)
-{
-	out_int(o, g->time.wall_ms);
-	out_int(o, g->app && g->app->accounts.core_ms_held != NONE ? g->time.idle_core_ms : NONE);
-	out_int(o, g->time.waiting_ms);
-	out_int(o, g->time.unstaffed_ms);
-	out_int(o, g->time.driver_ms);
-	out_int(o, g->time.first_launch);
-}
-
-/* A retry declares only what is run again. */
-static int64_t
-declared_tasks(const struct group *stage)
-{
-	int64_t most = NONE;
-
-	EACH (a, stage->attempts)
-		most = MAX(most, a->declared_tasks);
-	return most;
+	to = put_text(put_columns(to, &r->head), m->name);
+	to = put_text(to, r->units[m->unit]);
+	to = figure_has_sum(f) ? put_column(to, f->total, max.places) : put_blanks(to, 1);
+	to = put_columns(put_statistics(to, f, &max), &r->straggler);
+	to = put_text(to, r->families[m->family]);
+	to = put_text(to, r->sources[m->source]);
+	to = put_text(put_columns(to, &r->tail), m->type);
+	to = put_text(put_table_cells(to, r, f, &max), q->quantile_names);
+	for (size_t i = 0; i < q->quantile_count; i++)
+		to = put_quantile(to, f, &max, q->quantiles[i], max.places);
+	*to = '\n';
+	buf_upto(&r->out->text, to + 1);
+	out_added(r->out, 1);
 }
 
 void
-write_group(struct out *o, struct str app, const struct group *g, struct figures figures,
-	    struct str label)
+rows_free(struct rows *r)
 {
-	const struct figure *duration = task_figure(figures, "duration"),
-			    *cpu = task_figure(figures, "executorCPUTime");
-	const struct figure *run = task_figure(figures, "executorRunTime");
-	bool has_ratio = cpu && run && run->table.total;
-
-	out_begin(o, KIND_GROUP, app);
-	out_word(o, level_names[g->level]);
-	out_text(o, g->id);
-	out_int(o, known_tasks(g));
-	out_text(o, g->name);
-	out_word(o, status_names[g->status]);
-	out_int(o, g->started || (g->level == LEVEL_STAGE && group_tasks(g)));
-	out_int(o, g->start);
-	out_int(o, g->end);
-	out_int(o, g->wall_ms);
-	out_int(o, g->tasks[OUTCOME_FAILED]);
-	out_int(o, g->tasks[OUTCOME_KILLED]);
-	out_int(o, g->speculative);
-	out_fixed_if(
-		o, duration,
-		duration ? fixed_ratio(duration->stats.w.total, duration->stats.w.count, 1) : 0, 1);
-	out_fixed_if(o, has_ratio, has_ratio ? profiler_cpu_ratio(cpu->table, run->table) : 0, 2);
-	write_ids(o, g->stages.at,
-		  g->level == LEVEL_JOB || g->level == LEVEL_SQL ? g->stages.n : 0);
-	write_ids(o, g->queries.at, g->queries.n);
-	out_text(o, g->exception);
-	out_text(o, g->reason);
-	if ((g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST) && g->compared_tasks) {
-		out_int(o, g->compared_tasks);
-		out_fixed(o, g->compared_ms, 0);
-		out_fixed(o, fixed_ratio(g->peer_us, 1000, 0), 0);
-	} else {
-		out_blank(o, 3);
-	}
-	write_time_shares(o, g);
-	out_int(o, g->level == LEVEL_STAGE ? declared_tasks(g) : NONE);
-	out_int(o, g->time.wall_ms == NONE ? NONE : g->unfinished);
-	out_int(o, g->app && g->app->format > 1 && g->level <= LEVEL_APP ? g->resubmitted : NONE);
-	out_int(o, g->level == LEVEL_SQL ? g->root_id : NONE);
-	out_text(o, g->level == LEVEL_JOB ? g->stage_ids : S(""));
-	out_text(o, label);
-	out_end(o);
+	buf_free(&r->head.text);
+	buf_free(&r->tail.text);
+	buf_free(&r->straggler.text);
 }

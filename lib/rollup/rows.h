@@ -1,4 +1,4 @@
-/* rows.h - rollup's output: finished numbers, and the facts about each group. */
+/* rows.h - figures as rows of finished numbers. */
 #ifndef ROLLUP_ROWS_H
 #define ROLLUP_ROWS_H
 #include "model/figures.h"
@@ -11,11 +11,23 @@ struct row_place {
 	int64_t tasks, query, accumulator;
 };
 
-void write_row(struct out *o, const struct request *r, const struct row_place *place,
-	       const struct figure *f);
-void write_group(struct out *o, struct str app, const struct group *g, struct figures figures,
-		 struct str label);
-/* A group's task attempts, or NONE where a filter has removed the task records. */
-int64_t known_tasks(const struct group *g);
+/* The writer of rows. It spells out once what many rows share. */
+struct rows {
+	struct out *out;
+	const struct request *request;
+	struct str units[UNIT_UNKNOWN + 1], families[FAMILY_USER + 1], sources[SOURCE_DEFINE + 1];
+	enum level level;
+	bool of_accumulator;
+	struct out head, tail; /* the columns of the place */
+	struct out straggler;  /* those from maxTask on, of this task in this stage */
+	struct origin task;
+	const struct group *stage;
+};
+
+void rows_open(struct rows *r, struct out *o, const struct request *request);
+/* The rows that follow stand here. */
+void rows_move(struct rows *r, const struct row_place *place);
+void rows_add(struct rows *r, const struct figure *f);
+void rows_free(struct rows *r);
 
 #endif

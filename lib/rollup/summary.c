@@ -1,5 +1,5 @@
 #include "rollup/summary.h"
-#include "rollup/rows.h"
+#include "rollup/groups.h"
 
 static void
 write_counts(struct out *o, const struct groups *groups)

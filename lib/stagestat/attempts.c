@@ -57,7 +57,7 @@ struct live_state *
 scope_state(struct attempts *t, struct scope *s, const struct known_metric *metric, int64_t id)
 {
 	struct attempt *a = s->attempt;
-	void **first = id == NONE ? map_at_id(&a->arena, &s->by_metric, (intptr_t)metric)
+	void **first = id == NONE ? idmap_at(&a->arena, &s->by_metric, (int64_t)metric->number)
 				  : map_at_id(&a->arena, &s->by_id, id);
 	struct live_state *state = *first;
 
@@ -108,7 +108,9 @@ static void
 write_attempt(struct attempt *a, struct out *o, enum covers covers)
 {
 	static struct run runs[SKETCH_MOST_RUNS];
+	struct out head = {.in_memory = true, .named = UINT64_MAX};
 
+	state_write_head(&head, KIND_STATE, a->app->name, covers, a->stage, a->id);
 	ledger_write(o, a->app->name, covers, a->stage, a->id, &a->ledger);
 	busy_write(o, a->app->name, covers, a->stage, a->id, &a->busy);
 	EACH (tally, a->tallies)
@@ -118,8 +120,9 @@ write_attempt(struct attempt *a, struct out *o, enum covers covers)
 
 		state->saved.records = state->records;
 		state->saved.stats = *pool_finish(&state->pool, &a->arena, runs);
-		state_write(o, a->app->name, covers, a->stage, &state->saved);
+		state_write(o, buf_str(&head.text), &state->saved);
 	}
+	out_free(&head);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* attempts.h - the states being gathered, by application, stage attempt and executor. */
 #ifndef STAGESTAT_ATTEMPTS_H
 #define STAGESTAT_ATTEMPTS_H
+#include "base/idmap.h"
 #include "stagestat/zeros.h"
 #include "state/times.h"
 
@@ -21,7 +22,8 @@ struct live_state {
 struct scope {
 	struct attempt *attempt;
 	const struct str *executor;
-	struct map by_id, by_metric;
+	struct map by_id;
+	struct idmap by_metric;         /* of the states that have no id */
 	struct live_state *first_guess; /* for fast.c */
 	struct pool *task_pools[TASK_METRIC_SLOTS];
 	uint64_t pooled; /* a bit for each of those that there is */

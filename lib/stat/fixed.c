@@ -175,27 +175,56 @@ put_int(char *to, int128 value)
 	return put_unsigned(to + (value < 0), magnitude(value));
 }
 
+/* A fraction that is not zero, with its point and without its trailing zeros. */
+static char *
+put_fraction(char *to, uint64_t fraction, unsigned places)
+{
+	/* The scale's leading 1 keeps the fraction's leading zeros, and gives way to the point. */
+	char *end = put_unsigned(to, fraction + (uint64_t)power_of_ten(places));
+
+	for (*to = '.'; end[-1] == '0';)
+		end--;
+	return end;
+}
+
+char *
+put_hundredths(char *to, int128 value)
+{
+	if ((uint128)value >> 63)
+		return put_fixed(to, value, 2);
+
+	unsigned tenths = (unsigned)((uint64_t)value % 100 / 10),
+		 last = (unsigned)((uint64_t)value % 10);
+
+	to = put_unsigned(to, (uint64_t)value / 100);
+	to[0] = '.';
+	to[1] = (char)('0' + tenths);
+	to[2] = (char)('0' + last);
+	return to + (last != 0) + (tenths | last ? 2 : 0);
+}
+
 char *
 put_fixed(char *to, int128 value, unsigned places)
 {
-	if (!places || !value)
+	if (!places)
 		return put_int(to, value);
 
 	uint128 size = magnitude(value);
 	uint64_t scale = (uint64_t)power_of_ten(places);
-	/* Most have two places, and a division by a constant is only a multiplication. */
-	uint128 whole = size >> 64    ? size / scale
-			: places == 2 ? (uint64_t)size / 100
-				      : (uint64_t)size / scale;
+	uint128 whole = size >> 64 ? size / scale : (uint64_t)size / scale;
+	uint64_t fraction = (uint64_t)(size - whole * scale);
 
 	*to = '-';
 	to = put_unsigned(to + (value < 0), whole);
+	if (!fraction)
+		return to;
+	if (places > 8)
+		return put_fraction(to, fraction, places);
 
-	/* The scale's leading 1 keeps the fraction's leading zeros, and gives way to the point. */
-	char *end = put_unsigned(to, size - whole * scale + scale);
-	for (*to = '.'; end[-1] == '0';)
-		end--;
-	return end - (end[-1] == '.');
+	uint64_t digits = eight_digits(fraction);
+
+	*to = '.';
+	return put_digit_word(to + 1, digits, 8 - places) - __builtin_clzll(digits) / 8;
 }
 
 int128

@@ -52,6 +52,8 @@ int places_of_scale(int64_t scale);
 char *put_int(char *to, int128 value);
 /* value / 10^places, exactly, with no trailing zeros. At most 18 places. */
 char *put_fixed(char *to, int128 value, unsigned places);
+/* The same with two places, which most have. */
+char *put_hundredths(char *to, int128 value);
 /* numerator / denominator in units of 10^-places, a half rounded away from zero. */
 int128 fixed_ratio(int128 numerator, int128 denominator, unsigned places);
 /* A time that was worked out in floating point, rounded, and from 0 to 2^53. */

@@ -17,6 +17,8 @@ take(const unsigned char **from)
 {
 	uint64_t value = 0;
 
+	if (**from < 0x80)
+		return *(*from)++;
 	for (unsigned shift = 0;; shift += 7) {
 		value |= (uint64_t)(**from & 0x7f) << shift;
 		if (*(*from)++ < 0x80)
@@ -111,29 +113,47 @@ take_spread(const unsigned char *from, struct stats *s, struct run *runs)
 	}
 }
 
+/* The part of a packed state that follows its attempt, executor and completion value. */
+HOT void
+take_stats(const struct packer *p, unsigned flags, const unsigned char *from, struct stats *s,
+	   struct run *runs)
+{
+	*s = (struct stats){.runs = runs};
+	if (!(flags & HAS_SAMPLES))
+		return;
+	s->w.count = (int64_t)take(&from);
+	s->min = s->max = (int64_t)take(&from);
+	s->w.total = (int128)s->min * s->w.count;
+	s->largest.executor = take_executor(&from, p);
+	s->largest.task = (int64_t)take(&from);
+	if (flags & VARIES)
+		take_spread(from, s, runs);
+	else if (runs)
+		runs[s->run_count++] = (struct run){s->min, s->w.count};
+}
+
 void
-state_unpack(const struct packer *p, const unsigned char *packed, struct state *s, struct run *runs)
+state_unpack(const struct packer *p, const unsigned char *packed, struct state *s)
 {
 	static const struct str pooled;
 	const unsigned char *from = packed + 1;
-	struct stats *stats = &s->stats;
 
 	s->attempt = (int64_t)take(&from);
-	s->executor = &pooled;
-	if (*packed & HAS_EXECUTOR)
-		s->executor = take_executor(&from, p);
+	s->executor = *packed & HAS_EXECUTOR ? take_executor(&from, p) : &pooled;
 	s->has_completion = *packed & HAS_COMPLETION;
 	s->completion = s->has_completion ? (int64_t)take(&from) : 0;
-	*stats = (struct stats){.runs = runs};
-	if (!(*packed & HAS_SAMPLES))
-		return;
-	stats->w.count = (int64_t)take(&from);
-	stats->min = stats->max = (int64_t)take(&from);
-	stats->w.total = (int128)stats->min * stats->w.count;
-	stats->largest.executor = take_executor(&from, p);
-	stats->largest.task = (int64_t)take(&from);
-	if (*packed & VARIES)
-		take_spread(from, stats, runs);
-	else if (runs)
-		runs[stats->run_count++] = (struct run){stats->min, stats->w.count};
+	take_stats(p, *packed, from, &s->stats, NULL);
+}
+
+void
+stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s, struct run *runs)
+{
+	const unsigned char *from = packed + 1;
+
+	take(&from);
+	if (*packed & HAS_EXECUTOR)
+		take(&from);
+	if (*packed & HAS_COMPLETION)
+		take(&from);
+	take_stats(p, *packed, from, s, runs);
 }

@@ -14,9 +14,10 @@ struct packer {
 
 /* The result lasts as long as the arena. */
 const unsigned char *state_pack(struct packer *p, struct arena *a, const struct state *s);
-/* `p` may be NULL if the state names no executor. Its runs go to `runs`, which has room for
- * SKETCH_MOST_RUNS; with NULL they are left out. */
-void state_unpack(const struct packer *p, const unsigned char *packed, struct state *s,
+/* Without its runs. `p` may be NULL if the state names no executor. */
+void state_unpack(const struct packer *p, const unsigned char *packed, struct state *s);
+/* Only its stats. Their runs go to `runs`, which has room for SKETCH_MOST_RUNS. */
+void stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s,
 		  struct run *runs);
 
 #endif

@@ -46,6 +46,7 @@ look_up(struct arena *a, struct registry *r, struct str text, struct buf *why)
 	if (k) /* it may be the same meaning, spelled another way */
 		return metric_agrees(&k->m, &given.m, why) ? k : NULL;
 	k = memcpy(NEW(a, struct known_metric), &given, sizeof(given));
+	k->number = r->all.n;
 	PUSH(a, r->all, k);
 	return *map_at_borrowed(a, &r->by_name, metric_identity(k)) = k;
 }

@@ -10,6 +10,7 @@ struct known_metric {
 	struct str key;                  /* of a sample: "name\ttype\t" */
 	struct str meaning;              /* of a sample: "\tunit\tscale\tfamily\taggregation" */
 	struct known_metric *next_guess; /* the one that last followed it */
+	size_t number;                   /* its place in the registry */
 	size_t rank;                     /* rollup's: its place in the order of names */
 };
 

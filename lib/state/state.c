@@ -131,14 +131,24 @@ read_total(struct str text, int128 *total)
 	return true;
 }
 
+/* False if the field is neither empty, which gives NONE, nor an integer. */
+HOT bool
+optional_int(const struct record *rec, unsigned field, int64_t *value)
+{
+	*value = NONE;
+	return !rec_text(rec, field).n || field_int(rec_text(rec, field), value);
+}
+
 static bool
 read_stats(struct state_reader *r, const struct record *rec, struct stats *s)
 {
-	int64_t task = rec_int(rec, STATE_maxTask);
+	int64_t task;
 
-	s->w.count = rec_int(rec, STATE_count);
+	if (!field_int(rec_text(rec, STATE_count), &s->w.count) ||
+	    !optional_int(rec, STATE_maxTask, &task))
+		return false;
 	if (!s->w.count)
-		return true;
+		return rec_flaw(rec, ALL_FIELDS) < 0;
 	s->largest = (struct origin){task == NONE ? NO_TASK : task,
 				     state_intern(r, rec_text(rec, STATE_maxExecutor))};
 	return count_fits(r, s->w.count) && read_total(rec_text(rec, STATE_total), &s->w.total) &&
@@ -150,34 +160,43 @@ read_stats(struct state_reader *r, const struct record *rec, struct stats *s)
 	       read_runs(rec_text(rec, STATE_samples), r->runs, s);
 }
 
+/* Most lines are states, so each number is read once, and checked as it is read. */
 bool
 state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
 	   struct state *s)
 {
+	struct str completion = rec_text(rec, STATE_completion);
 	struct buf why = {0};
+	int64_t unused;
 
+	*s = (struct state){.executor = state_intern(r, rec_text(rec, STATE_executor)),
+			    .has_completion = completion.n};
+	if (!field_int(rec_text(rec, STATE_format), &unused) ||
+	    !field_int(rec_text(rec, STATE_stageId), &s->stage) ||
+	    !field_int(rec_text(rec, STATE_attempt), &s->attempt) ||
+	    !field_int(rec_text(rec, STATE_records), &s->records) ||
+	    !optional_int(rec, STATE_accumulatorId, &s->id) ||
+	    !field_int(rec_text(rec, STATE_scale), &unused) ||
+	    (completion.n && !field_int(completion, &s->completion))) {
+		reader_check(r->in, rec);
+		return false;
+	}
 	if (!state_read_head(r, rec, STATE_records))
 		return false;
-	*s = (struct state){
-		.metric = registry_of_text(r->arena, metrics,
-					   rec_span(rec, STATE_source, STATE_aggregation), &why),
-		.executor = state_intern(r, rec_text(rec, STATE_executor)),
-		.attempt = rec_int(rec, STATE_attempt),
-		.id = rec_int(rec, STATE_accumulatorId),
-		.records = rec_int(rec, STATE_records),
-	};
+	s->metric = registry_of_text(r->arena, metrics,
+				     rec_span(rec, STATE_source, STATE_aggregation), &why);
 	if (!s->metric) {
 		reader_fatal(r->in, "%s", buf_cstr(&why));
 		buf_free(&why);
 		return false;
 	}
-	s->has_completion = field_int(rec_text(rec, STATE_completion), &s->completion);
 	if (read_stats(r, rec, &s->stats))
 		return true;
-	reader_fault(
-		r->in,
-		"damaged state of '%.*s': its count, total, min, max, m2 and samples do not fit together; make it again from the log",
-		BRIEF(s->metric->m.name));
+	if (reader_check(r->in, rec))
+		reader_fault(
+			r->in,
+			"damaged state of '%.*s': its count, total, min, max, m2 and samples do not fit together; make it again from the log",
+			BRIEF(s->metric->m.name));
 	return false;
 }
 
@@ -236,8 +255,8 @@ state_write_head(struct out *o, enum kind kind, struct str app, enum covers cove
 static void
 write_m2(struct out *o, double m2)
 {
-	int exponent;
-	uint64_t bits = (uint64_t)ldexp(frexp(m2, &exponent), 53);
+	int exponent = 0;
+	uint64_t bits = m2 == 0 ? 0 : (uint64_t)(frexp(m2, &exponent) * 0x1p53);
 	char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
 
 	*p++ = '\t';
@@ -255,27 +274,28 @@ write_m2(struct out *o, double m2)
 static void
 write_runs(struct out *o, const struct stats *s)
 {
-	out_blank(o, 1);
+	if (!s->run_count)
+		out_blank(o, 1);
 	for (size_t i = 0; i < s->run_count; i++) {
-		char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
+		char *start = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
+		char *p = put_column(start, s->runs[i].value, 0);
 
-		if (i)
-			*p++ = ',';
-		p = put_int(p, s->runs[i].value);
+		*start = i ? ',' : '\t';
 		if (s->runs[i].count > 1) {
-			*p++ = '*';
-			p = put_int(p, s->runs[i].count);
+			p = put_column(start = p, s->runs[i].count, 0);
+			*start = '*';
 		}
 		buf_upto(&o->text, p);
 	}
 }
 
 void
-state_write(struct out *o, struct str app, enum covers covers, int64_t stage, const struct state *s)
+state_write(struct out *o, struct str head, const struct state *s)
 {
 	const struct stats *stats = &s->stats;
 
-	state_write_head(o, KIND_STATE, app, covers, stage, s->attempt);
+	out_expect(o, KIND_STATE);
+	buf_add(&o->text, head);
 	out_text(o, *s->executor);
 	out_int(o, s->records);
 	out_int(o, s->id);

@@ -13,8 +13,9 @@ struct state {
 	struct stats stats;
 	const struct known_metric *metric;
 	const struct str *executor; /* empty unless the state is per executor */
-	int64_t attempt, id;        /* the accumulator's, or NONE */
-	int64_t records;            /* how many of evparse's it stands for */
+	int64_t stage, attempt;
+	int64_t id;      /* the accumulator's, or NONE */
+	int64_t records; /* how many of evparse's it stands for */
 	int64_t completion;
 	bool has_completion;
 };
@@ -65,7 +66,10 @@ state_forget_texts(struct state_reader *r)
 	memset(r->recent, 0, sizeof(r->recent));
 }
 
-/* These report what is wrong to r->in. The state borrows r->runs until the next call. */
+/*
+ * These report what is wrong to r->in. All but the first need a record that has passed
+ * reader_check(). The state borrows r->runs until the next call.
+ */
 bool state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
 		struct state *s);
 bool tally_read(struct state_reader *r, const struct record *rec, struct tally *t);
@@ -79,8 +83,8 @@ bool state_read_head(struct state_reader *r, const struct record *rec, unsigned 
 void state_write_head(struct out *o, enum kind kind, struct str app, enum covers covers,
 		      int64_t stage, int64_t attempt);
 
-void state_write(struct out *o, struct str app, enum covers covers, int64_t stage,
-		 const struct state *s);
+/* `head` is what state_write_head() gave for its attempt. */
+void state_write(struct out *o, struct str head, const struct state *s);
 void tally_write(struct out *o, struct str app, enum covers covers, int64_t stage,
 		 const struct tally *t);
 

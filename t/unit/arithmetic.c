@@ -30,6 +30,32 @@ integers_print_as_printf_does_and_read_back(void)
 }
 
 static void
+fractions_print_as_printf_does_less_their_last_zeros(void)
+{
+	for (int i = 0; i < 200000; i++) {
+		int64_t whole = (int64_t)(random_bits() >> (1 + random_below(63)));
+		int places = i % 2 ? 2 : 1 + (int)random_below(18);
+		int64_t scale = (int64_t)power_of_ten((unsigned)places),
+			fraction = (int64_t)(random_bits() % (uint64_t)scale);
+		char expected[FIXED_TEXT_MAX], text[FIXED_TEXT_MAX];
+
+		fraction -= fraction %
+			    (int64_t)power_of_ten((unsigned)random_below((size_t)places + 1));
+
+		bool negative = i % 3 == 0 && (whole || fraction);
+		int128 value = ((int128)whole * scale + fraction) * (negative ? -1 : 1);
+		int n = snprintf(expected, sizeof(expected), "%s%" PRId64 ".%0*" PRId64,
+				 negative ? "-" : "", whole, places, fraction);
+
+		while (expected[n - 1] == '0')
+			n--;
+		expected[n - (expected[n - 1] == '.')] = '\0';
+		CHECK(prints(value, (unsigned)places, expected));
+		CHECK(places != 2 || str_is(str_span(text, put_hundredths(text, value)), expected));
+	}
+}
+
+static void
 edges(void)
 {
 	int64_t value;
@@ -75,6 +101,7 @@ main(void)
 {
 	amounts_keep_their_fractions();
 	integers_print_as_printf_does_and_read_back();
+	fractions_print_as_printf_does_less_their_last_zeros();
 	edges();
 	halves_round_away_from_zero();
 	return 0;

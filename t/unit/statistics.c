@@ -45,7 +45,7 @@ through_text(struct arena *a, const struct stats *s)
 	struct reader in;
 	struct record rec;
 
-	state_write(&out, S("app"), COVERS_ALL, 0, &state);
+	state_write(&out, S("state\tapp\t1\tall\t0\t0"), &state);
 	reader_open_memory(&in, buf_str(&out.text), "", NULL);
 	saved->in = &in;
 	saved->arena = a;
