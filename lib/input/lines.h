@@ -6,7 +6,7 @@
 
 enum {
 	MOST_LINE_BYTES = 256 << 20,
-	CHUNKS = 8,
+	CHUNKS = 32, /* so many that neither thread waits while the other has lost its core */
 };
 
 struct lines {
