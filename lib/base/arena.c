@@ -156,3 +156,14 @@ vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 	}
 	return larger; /* NOLINT(clang-analyzer-unix.Malloc): it is not the block that was freed */
 }
+
+void
+sort_elements(void *elements, size_t n, size_t size, int (*compare)(const void *, const void *))
+{
+	for (size_t i = 1; i < n; i++) {
+		if (compare((char *)elements + (i - 1) * size, (char *)elements + i * size) > 0) {
+			qsort(elements, n, size, compare);
+			return;
+		}
+	}
+}

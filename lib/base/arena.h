@@ -47,6 +47,10 @@ void *vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 /* An empty list may be null, to which C lets nothing be added, not even zero. */
 #define END_OF(v) ((v).n ? (v).at + (v).n : (v).at)
 
-#define SORT(v, compare) ((v).n > 1 ? qsort((v).at, (v).n, sizeof(*(v).at), compare) : (void)0)
+/* As qsort(), but quick if they are in order already, as records mostly come. */
+void sort_elements(void *elements, size_t n, size_t size,
+		   int (*compare)(const void *, const void *));
+
+#define SORT(v, compare) sort_elements((void *)(v).at, (v).n, sizeof(*(v).at), compare)
 
 #endif

@@ -14,12 +14,7 @@ distinct(struct group **groups, size_t n)
 {
 	size_t kept = 0;
 
-	for (size_t i = 1; i < n; i++) {
-		if (by_id(&groups[i - 1], &groups[i]) > 0) {
-			qsort(groups, n, sizeof(struct group *), by_id);
-			break;
-		}
-	}
+	sort_elements((void *)groups, n, sizeof(struct group *), by_id);
 	for (size_t i = 0; i < n; i++)
 		if (!kept || groups[kept - 1] != groups[i])
 			groups[kept++] = groups[i];

@@ -40,6 +40,16 @@ item_at(struct arena *a, struct subject *s, struct str key)
 	return *slot = *slot ? *slot : NEW(a, struct item);
 }
 
+/* One of 64, by the name's length and ends. */
+static uint64_t
+bit_of(struct str name)
+{
+	return name.n ? (uint64_t)1 << (5 * name.n + (unsigned char)name.p[0] +
+					(unsigned char)name.p[name.n - 1]) %
+					       64
+		      : 1;
+}
+
 /* Rows and groups have their level and id in the same fields. */
 static void
 add_to_item(struct arena *a, struct subject *s, struct reader *in, const struct record *rec)
@@ -52,6 +62,7 @@ add_to_item(struct arena *a, struct subject *s, struct reader *in, const struct 
 	struct item *it = item_at(a, s, rec_span(rec, ROW_level, ROW_id));
 	if (rec->kind == KIND_ROW) {
 		PUSH(a, it->rows, rec_keep_first(a, rec, ROW_source + 1));
+		it->name_bits |= bit_of(rec_text(rec, ROW_metricName));
 	} else if (!it->facts) {
 		it->facts = rec_keep(a, rec);
 		PUSH(a, *list, it);
@@ -200,8 +211,10 @@ put_in_order(struct arena *a, struct subject *s)
 
 	for (size_t i = 0; i < COUNT(lists); i++) {
 		SORT(*lists[i], by_id);
-		EACH (it, *lists[i])
+		EACH (it, *lists[i]) {
+			(*it)->place = (size_t)(it - lists[i]->at);
 			SORT((*it)->rows, by_metric);
+		}
 	}
 	SORT(s->causes, by_rank);
 	SORT(s->slices, by_start);
@@ -314,6 +327,8 @@ item_row(const struct item *it, const char *metric)
 	struct str name = str_of(metric);
 	size_t low = 0;
 
+	if (!(it->name_bits & bit_of(name)))
+		return NULL;
 	for (size_t high = it->rows.n; low < high;) {
 		size_t middle = (low + high) / 2;
 
@@ -358,7 +373,7 @@ by_weight(const void *left, const void *right)
 {
 	const struct item *a = *(struct item *const *)left, *b = *(struct item *const *)right;
 
-	return a->weight != b->weight ? ORDER(b->weight, a->weight) : by_id(left, right);
+	return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->place, b->place);
 }
 
 struct items

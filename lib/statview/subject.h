@@ -19,7 +19,9 @@ struct mishap {
 /* A group's facts and its rows. */
 struct item {
 	const struct record *facts;
-	struct records rows;     /* by metric; see is_of_use() for which */
+	struct records rows; /* by metric; see is_of_use() for which */
+	uint64_t name_bits; /* of those, so that most searches for one that is absent end at once */
+	size_t place;       /* among those of its level, by id */
 	struct records attempts; /* of a stage that failed or had several */
 	struct mishap *mishaps;  /* of a stage */
 	struct item *root;       /* of a query: the one that it runs inside, or itself */
