@@ -103,6 +103,21 @@ runs() { evstat trend --records out | cells "$1" | xargs; }
 	ends 2 "stattrend --pattern '(' /dev/null" "--pattern '('"
 }
 
+@test "a number that comes back night after night names a job, and a counter does not" {
+	for n in 1 2 3 4 5 6; do
+		ID=a NAME="query 66 2024-01-0$n try 1" night $n $((n == 6 ? 30 : 10))
+		ID=b NAME="query 88 2024-01-0$n try $((n == 2 ? 2 : 1))" night $n 500
+		ID=c NAME="load $((n / 2))" night $n 10
+		ID=d NAME="sync 10:$((n % 2 * 30)) 0$((n % 2 + 1))/01/2024" night $n 10
+		ID=e NAME="day $((n % 2))" night $((n * 4)) 10
+	done
+	evstat report -o out logs
+	got=$(evstat trend --records out | cells job,runs --kind trend | sort)
+	equal "$got" $'day #,6\nload #,6\nquery 66 # try #,6\nquery 88 # try #,6\nsync #,6'
+	got=$(evstat trend --records out | cells job,number,verdict | grep -v -e usual -e tooFew)
+	equal "$got" "query 66 # try #,6,slower"
+}
+
 @test "jobs are ranked by idle core time, and by idle GPU time" {
 	# A run holds 4 cores and uses one for half of its span.
 	for n in 1 2; do ID=a NAME=cpu night $n 100 && ID=b NAME=small GPUS=1 night $n 10; done

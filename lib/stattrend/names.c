@@ -117,9 +117,20 @@ varying_length(struct str text, bool after_mask)
 	return 0;
 }
 
+/* Whether the first `n` bytes are a short number that does not start a date or a time. */
+static bool
+is_lone_number(struct str text, size_t n)
+{
+	size_t next = n < text.n && text.p[n] != ' ' && is_separator(text.p[n])
+			      ? run_of(str_from(text, n + 1), isdigit)
+			      : 0;
+
+	return n < LEAST_JOINED_DIGITS && run_of(text, isdigit) == n && next != 1 && next != 2;
+}
+
 /* Masks that have only punctuation between them are one, so that any form of date is "#". */
 static void
-put_masked(struct buf *to, struct str text)
+put_masked(struct buf *to, struct str text, struct arena *a, struct job_name *name)
 {
 	size_t mask_end = 0; /* in `to`, if only separators have followed */
 
@@ -132,6 +143,13 @@ put_masked(struct buf *to, struct str text)
 		in_word = isalnum((unsigned char)text.p[0]);
 		if (n) {
 			to->n = mask_end ? mask_end - 1 : to->n - str_ends(buf_str(to), "#");
+			if (!mask_end && is_lone_number(text, n))
+				PUSH(a, name->numbers,
+				     ((struct masked_number){
+					     to->n, arena_str(a, (struct str){text.p, n})}));
+			else if (name->numbers.n &&
+				 name->numbers.at[name->numbers.n - 1].at == to->n)
+				name->numbers.at[name->numbers.n - 1].has_more = true;
 			buf_char(to, '#');
 			mask_end = to->n;
 		} else {
@@ -143,20 +161,40 @@ put_masked(struct buf *to, struct str text)
 	}
 }
 
-struct str
+struct job_name
 job_of_name(const struct patterns *p, struct arena *a, struct str name)
 {
 	struct buf raw = {0}, job = {0};
+	struct job_name found = {0};
 
 	unescape_field(&raw, name);
 	EACH (pattern, *p)
 		if (!job.n)
 			put_groups(&job, *pattern, buf_cstr(&raw));
 	if (!job.n)
-		put_masked(&job, buf_str(&raw));
-
-	struct str escaped = arena_escaped(a, buf_str(&job));
+		put_masked(&job, buf_str(&raw), a, &found);
+	found.text = arena_str(a, buf_str(&job));
 	buf_free(&raw);
 	buf_free(&job);
+	return found;
+}
+
+struct str
+job_name_field(const struct job_name *name, struct arena *a)
+{
+	struct buf text = {0};
+	size_t from = 0;
+
+	EACH (number, name->numbers) {
+		if (!number->is_shown)
+			continue;
+		buf_add(&text, (struct str){name->text.p + from, number->at - from});
+		buf_printf(&text, "%s%s", number->text.p, number->has_more ? " #" : "");
+		from = number->at + 1;
+	}
+	buf_add(&text, str_from(name->text, from));
+
+	struct str escaped = arena_escaped(a, buf_str(&text));
+	buf_free(&text);
 	return escaped;
 }

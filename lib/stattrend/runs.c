@@ -1,5 +1,6 @@
 #include "stattrend/runs.h"
 #include "record/brackets.h"
+#include "stattrend/counters.h"
 
 /* Anything below 0 is taken for not known. */
 static int64_t
@@ -88,7 +89,6 @@ add_up(struct job *job)
 	struct arena scratch = {0};
 	struct map names = {0};
 
-	SORT(job->runs, by_start);
 	for (enum measure m = 0; m < MEASURES; m++)
 		job->totals[m] = NONE;
 	EACH (it, job->runs) {
@@ -110,9 +110,24 @@ add_up(struct job *job)
 }
 
 static void
+join_job(struct fleet *f, struct map *by_name, struct job_run *r)
+{
+	struct str name = r->job.text.n ? job_name_field(&r->job, &f->arena)
+					: rec_text(r->summary, SUMMARY_app);
+	void **slot = map_at(&f->arena, by_name, name);
+
+	if (!*slot)
+		PUSH(&f->arena, f->jobs, *slot = NEW(&f->arena, struct job));
+	((struct job *)*slot)->name = name;
+	PUSH(&f->arena, ((struct job *)*slot)->runs, r);
+}
+
+/* The runs are grouped twice: with every number masked, and then with those that recur shown. */
+static void
 gather_jobs(struct fleet *f, const struct brackets *apps)
 {
-	struct map by_name = {0};
+	struct map by_masked_name = {0}, by_name = {0};
+	VEC(struct job_run *) runs = {0};
 
 	EACH (b, apps->all) {
 		struct job_run *r = (*b)->owner;
@@ -120,17 +135,17 @@ gather_jobs(struct fleet *f, const struct brackets *apps)
 		if (!r || !r->summary)
 			continue;
 		measure(r);
-
-		struct str name = rec_text(r->summary, SUMMARY_name);
-		name = name.n ? job_of_name(&f->patterns, &f->arena, name)
-			      : rec_text(r->summary, SUMMARY_app);
-
-		void **slot = map_at(&f->arena, &by_name, name);
-		if (!*slot)
-			PUSH(&f->arena, f->jobs, *slot = NEW(&f->arena, struct job));
-		((struct job *)*slot)->name = name;
-		PUSH(&f->arena, ((struct job *)*slot)->runs, r);
+		r->job = job_of_name(&f->patterns, &f->arena, rec_text(r->summary, SUMMARY_name));
+		PUSH(&f->arena, runs, r);
 	}
+	SORT(runs, by_start);
+	EACH (r, runs)
+		join_job(f, &by_masked_name, *r);
+	EACH (job, f->jobs)
+		show_recurring_numbers(*job);
+	f->jobs.n = 0;
+	EACH (r, runs)
+		join_job(f, &by_name, *r);
 	EACH (job, f->jobs)
 		add_up(*job);
 	SORT(f->jobs, by_idle_gpus);

@@ -10,6 +10,7 @@ enum measure { SPAN, TASK_TIME, CORE_TIME, INPUT, IDLE_CORES, IDLE_GPUS, GPU_TIM
 struct job_run {
 	const struct record *summary;
 	const struct record *finding; /* the costliest, or NULL */
+	struct job_name job;
 	int64_t start, values[MEASURES];
 	bool whole;
 };
