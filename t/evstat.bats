@@ -83,10 +83,12 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evt
 @test "a bad catalog stops a report before it writes anything" {
 	echo 'metrics: 3' >bad.yaml
 	ends 2 "evstat report --catalog bad.yaml -o out '$HARD' '$SIM'" bad.yaml:1
-	got=$(ls -A out)
-	equal "$got" ""
+	[ ! -e out ]
 	states "$HARD" >state
 	ends 2 "evstat --catalog bad.yaml state" bad.yaml:1
+	ends 2 "evstat diff --catalog bad.yaml '$HARD' '$SIM'" bad.yaml:1
+	equal "$(wc -l <stderr.txt)" 1
+	ends 2 "evstat trace --catalog bad.yaml '$HARD'" "--catalog is not for evstat trace"
 	ends 2 "evstat --catalog missing.yaml state" "No such file"
 }
 

@@ -69,6 +69,13 @@ header() { echo '{"Event":"DBCEventLoggingListenerMetadata","Rollover Number":'"
 	done
 }
 
+@test "a table beside the logs is no saved state, though its first title is a kind of record" {
+	mkdir logs && cp "$HARD" "$DATA/spark35-rapids-sim/truth.tsv" logs
+	grep -q "^stage$TAB" logs/truth.tsv
+	ends 0 "evstat report -o out logs" "passed over 1 "
+	same_tables "$DATA/hard-cases/expected" out
+}
+
 @test "what lies beside logs is passed over, with one note" {
 	mkdir -p tree/{driver,executor/0,eventlog/c/7,.snapshot}
 	{ header 0 7 && tail -n +2 "$HARD"; } >tree/eventlog/c/7/eventlog

@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 load common
 
-# night N SECONDS [MIB [TASK_SECONDS]]: a run of 4 cores with one task. $NAME, $GPUS and $CUT change the rest.
+# night N SECONDS [MIB [TASK_SECONDS]]: a run of 4 cores with one task. $NAME, $GPUS, $SETTINGS and $CUT change the rest.
 night() {
 	local start=$((1700000000000 + $1 * 86400000)) ms=$(($2 * 1000)) task_ms=$((${4:-$2} * 500))
 	mkdir -p logs
 	{
 		event ApplicationStart '"App ID":"'"${ID:-app}-$((99 - $1))"'","App Name":"'"${NAME:-etl 2024-01-$1}"'","Timestamp":'$start
+		[ -z "${SETTINGS:-}" ] || event EnvironmentUpdate '"Spark Properties":{'"$SETTINGS}"
 		added h $start 4 "${GPUS:+\"Resources\":{\"gpu\":{\"addresses\":[\"0\"]\}\}}"
 		job 0 $start $((start + task_ms))
 		AT=$start METRICS='"Input Metrics":{"Bytes Read":'$((${3:-100} << 20))'}' task 1 $task_ms
@@ -70,6 +71,34 @@ runs() { evstat trend --records out | cells "$1" | xargs; }
 	ends 0 "evstat trend --width 200 out"
 	contains "$output" "3.0x slower, from more input (2.9x)" "only partly from more input (1.5x)" "despite less input (0.5x)" \
 		"3.3x faster, from less input (0.3x)" "1.9x the task time on the same input"
+}
+
+@test "input explains nothing unless the tasks took longer, and the part that grew is named" {
+	# The task runs for half of its seconds, and the rest is the driver's: usually 50 s each.
+	nights 100 100 100 100 100 100 100 300,290,100 300,100,500 300 30,100,60
+	got=$(runs cause,part,partChange | cut -d' ' -f8-)
+	equal "$got" "notInput,driverTime,200000 sameInput,workingTime,200000 sameInput,, sameInput,driverTime,-50000"
+	ends 0 "COLUMNS=80 evstat trend out | tr -s ' \n' ' '"
+	contains "$output" "3.0x slower, not from its input; 3.33 min more in the driver" "3.33 min more with tasks running" "50 s less in the driver"
+}
+
+@test "on Databricks a job goes by its run name, or else by its id" {
+	on_cluster() {
+		local tags=spark.databricks.clusterUsageTags
+		SETTINGS=$(jq -cn --arg name "$2" --arg all "$3" "{\"$tags.clusterName\": \$name, \"$tags.clusterAllTags\": \$all}")
+		SETTINGS=${SETTINGS:1:-1} ID=$1 NAME="Databricks Shell" night "$n" 10
+	}
+	for n in 1 2; do
+		on_cluster a "job-90$n-run-$n" '[{"key":"JobId","value":"9"},{"key":"RunName","value":"orders \"EU\" 2024-01-0'$n'"}]'
+		on_cluster b "job-208642262573410-run-94641470872840$n-main" '*********(redacted)'
+		on_cluster c "job-215-run-$n" '[{"key":"RunName"'
+		on_cluster d "analysts" '[]'
+	done
+	evstat report -o out logs
+	got=$(evstat trend --records out | cells job,runs --kind trend | sort)
+	equal "$got" $'"orders ""EU"" #",2\nanalysts,2\njob-208642262573410-main,2\njob-215,2'
+	ends 0 "evstat logs/c-1"
+	contains "$output" "job-215 (c-98)"
 }
 
 @test "a partial run can be slower, but is never faster, and is no yardstick for a whole one" {

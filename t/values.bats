@@ -59,7 +59,7 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 
 @test "refusals are counted under one warning, and leave the statistics alone" {
 	for text in NaN 7 NaN NaN; do task $((++id)) 5 "$(update 1 gpuTime $text),$(update 2 lost NaN)"; done | log_with >log
-	ends 0 "states log | rollup --family gpu,user | cells metricName,sum,min,sampleCount,numTasks" "'gpuTime' has 3 unreadable values, such as 'NaN'"
+	ends 0 "states log | rollup --family gpu,user | cells metricName,sum,min,sampleCount,numTasks" "'gpuTime' has 3 unreadable values, such as 'NaN' in app,"
 	equal "$output" gpuTime,7,7,1,4
 	equal "$(wc -l <stderr.txt)" 2
 }

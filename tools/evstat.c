@@ -103,6 +103,9 @@ check_options(const struct recipe *r, enum command_name command)
 	if ((r->statview.n || r->stagestat.n) && command == TRACE)
 		cli_refuse("%s is not for evstat trace; choose tasks with --where",
 			   (r->statview.n ? r->statview : r->stagestat).at[0]);
+	if (r->catalogs.n && command == TRACE)
+		cli_refuse(
+			"--catalog is not for evstat trace, which gives values as they were logged");
 	if ((r->evparse.n || r->stagestat.n) && command == TREND)
 		cli_refuse("%s is not for evstat trend, which reads finished reports",
 			   (r->evparse.n ? r->evparse : r->stagestat).at[0]);
@@ -133,7 +136,8 @@ run(struct recipe *r, int argc, char **argv)
 	check_options(r, command);
 	if (command == REPORT && optind == argc && !r->update)
 		cli_refuse("report needs a log or a directory of logs");
-	keep_piped_catalogs(r);
+	if (!prepare_catalogs(r))
+		return EXIT_USAGE;
 	return runners[command](r, words_of(&r->arena, command == SUMMARY || command == TRACE
 							       ? cli_inputs(&cli, argc, argv)
 							       : argv + optind));

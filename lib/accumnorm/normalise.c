@@ -12,7 +12,7 @@ struct rule {
 };
 
 struct refusal {
-	struct str name, place, value;
+	struct str name, place, app, value;
 	enum value_form form;
 	uint64_t count;
 };
@@ -53,7 +53,8 @@ rule_for(struct normaliser *n, const struct record *rec)
 }
 
 static void
-note_refusal(struct normaliser *n, struct str name, struct str value, enum value_form form)
+note_refusal(struct normaliser *n, struct str app, struct str name, struct str value,
+	     enum value_form form)
 {
 	void **slot = map_at(&n->arena, &n->refusals, name);
 	struct refusal *r = *slot;
@@ -61,8 +62,12 @@ note_refusal(struct normaliser *n, struct str name, struct str value, enum value
 	if (!r) {
 		r = *slot = NEW(&n->arena, struct refusal);
 		*r = (struct refusal){
-			name, arena_printf(&n->arena, "%s:%" PRIu64, n->in->name, n->in->line),
-			arena_printf(&n->arena, "%.*s", BRIEF(value)), form, 0};
+			name,
+			arena_printf(&n->arena, "%s:%" PRIu64, n->in->name, n->in->line),
+			arena_str(&n->arena, app),
+			arena_printf(&n->arena, "%.*s", BRIEF(value)),
+			form,
+			0};
 		PUSH(&n->arena, n->refused, r);
 	}
 	r->count++;
@@ -77,7 +82,7 @@ convert(struct normaliser *n, const struct record *rec)
 	enum value_form form = value_read(&rule->metric, text, &stored);
 
 	if (value_is_refused(form))
-		note_refusal(n, rule->metric.name, text, form);
+		note_refusal(n, rec_text(rec, FIELD_app), rule->metric.name, text, form);
 	out_begin(n->out, rec->kind == KIND_UPDATE ? KIND_SAMPLE : KIND_TOTAL,
 		  rec_span(rec, UPDATE_app, UPDATE_accumulatorId));
 	out_text(n->out, rule->metric.name);
@@ -139,9 +144,9 @@ normalise(const struct catalog *catalog, struct reader *in)
 		const struct refusal *r = *it;
 
 		warning("%s: '%.*s' has %" PRIu64
-			" unreadable value%s, such as '%s', left out of its statistics: %s",
+			" unreadable value%s, such as '%s' in %s, left out of its statistics: %s",
 			r->place.p, BRIEF(r->name), r->count, r->count == 1 ? "" : "s", r->value.p,
-			value_rule(r->form));
+			r->app.p, value_rule(r->form));
 	}
 	buf_free(&n.declared);
 	fast_updates_free(&n.fast);

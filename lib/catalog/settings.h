@@ -3,6 +3,9 @@
 #define CATALOG_SETTINGS_H
 #include "base/str.h"
 
+/* No property of Spark's: evparse makes it from the tags of a cluster. */
+#define DATABRICKS_JOB "databricks.job"
+
 /* The format that first recorded this setting; 0 if it is not on the list. */
 int setting_since(struct str name);
 

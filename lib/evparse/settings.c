@@ -1,6 +1,15 @@
 /* settings.c - the events that carry settings. */
 #include "catalog/settings.h"
+#include "evparse/databricks.h"
 #include "evparse/readers.h"
+
+static void
+end_setting(const struct spark_log *log, struct out *o, int64_t query)
+{
+	out_int(o, query);
+	out_int(o, MAX(log->piece.part, 0) * 1000000 + log->piece.settings_seen);
+	out_end(o);
+}
 
 static void
 write_setting(struct spark_log *log, struct str name, struct token value, int64_t query)
@@ -9,9 +18,23 @@ write_setting(struct spark_log *log, struct str name, struct token value, int64_
 
 	out_text(o, name);
 	out_free_text(o, value);
-	out_int(o, query);
-	out_int(o, MAX(log->piece.part, 0) * 1000000 + log->piece.settings_seen);
-	out_end(o);
+	end_setting(log, o, query);
+}
+
+static void
+write_databricks_job(struct spark_log *log, struct token properties)
+{
+	struct buf job = {0};
+
+	put_databricks_job(&job, properties);
+	if (job.n) {
+		struct out *o = log_early_record(log, KIND_SETTING);
+
+		out_text(o, S(DATABRICKS_JOB));
+		out_text(o, buf_str(&job));
+		end_setting(log, o, NONE);
+	}
+	buf_free(&job);
 }
 
 void
@@ -47,6 +70,8 @@ read_environment(struct spark_log *log)
 		return;
 	log->piece.settings_seen++;
 	write_settings(log, properties, NONE);
+	if (str_has(properties.text, "clusterUsageTags"))
+		write_databricks_job(log, properties);
 }
 
 void

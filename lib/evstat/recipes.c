@@ -42,12 +42,12 @@ is_saved_state(const char *path)
 	return contents_of(path) == HOLDS_RECORDS;
 }
 
-void
+static void
 keep_piped_catalogs(struct recipe *r)
 {
 	struct stat info;
 
-	for (size_t i = 1; i < r->catalogs.n && !r->explain; i += 2) {
+	for (size_t i = 1; i < r->catalogs.n; i += 2) {
 		const char *path = r->catalogs.at[i];
 		struct buf yaml = {0};
 
@@ -59,6 +59,24 @@ keep_piped_catalogs(struct recipe *r)
 		r->catalogs.at[i] = file_in_memory(&r->arena, buf_str(&yaml), &(int){0});
 		buf_free(&yaml);
 	}
+}
+
+bool
+prepare_catalogs(struct recipe *r)
+{
+	struct pipeline check = {.input = "/dev/null", .output = "/dev/null"};
+	struct buf messages = {0};
+
+	if (!r->catalogs.n || r->explain)
+		return true;
+	keep_piped_catalogs(r);
+	PIPE_TO(&r->arena, &check, r->catalogs, "accumnorm");
+
+	bool sound = pipelines_run(&check, 1, &messages) != EXIT_USAGE;
+	if (!sound)
+		diag_relay(buf_str(&messages));
+	buf_free(&messages);
+	return sound;
 }
 
 struct pipeline *
@@ -75,7 +93,7 @@ states_of(struct recipe *r, struct words paths, bool found)
 	if (count[HOLDS_RECORDS] && r->evparse.n)
 		cli_refuse("%s is a saved state, and %s needs the log", paths.at[0],
 			   r->evparse.at[0]);
-	/* A catalog changes nothing in a saved state, but a bad one must not go unremarked. */
+	/* A catalog changes nothing in a saved state, but these records may be evparse's. */
 	if (count[HOLDS_RECORDS] == paths.n && r->catalogs.n) {
 		add_operands(a, PIPE_TO(a, p, r->catalogs, "accumnorm"), paths);
 		PIPE_TO(a, p, r->stagestat, "stagestat");

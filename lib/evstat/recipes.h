@@ -12,8 +12,11 @@ struct recipe {
 	int jobs;
 };
 
-/* Several tools read each catalog, so one that comes through a pipe is copied for them. */
-void keep_piped_catalogs(struct recipe *r);
+/*
+ * Several tools read each catalog, so one that comes through a pipe is copied for them, and one
+ * that is bad is reported here, once. Returns whether they are all sound.
+ */
+bool prepare_catalogs(struct recipe *r);
 /* Whether a file holds records, and so needs no evparse. */
 bool is_saved_state(const char *path);
 /* A pipeline that writes the states of these logs, or of these saved states. `found` in a folder,

@@ -125,7 +125,7 @@ enum { RECORD_FORMAT = 2 };
 	X(K, gpuTimeUsed, N) X(K, gpuTimeIdle, N) X(K, unfinishedTasks, I) X(K, spanStart, I) \
 	X(K, spanEnd, I) X(K, peakCores, I) X(K, peakGpus, I) X(K, resubmittedTasks, I) \
 	X(K, lostExecutors, I) X(K, user, T) X(K, attemptId, T) X(K, runtime, T) \
-	X(K, pluginEnabled, I) X(K, format, I)
+	X(K, pluginEnabled, I) X(K, format, I) X(K, jobName, T)
 #define GROUP_COLUMNS(X, K) \
 	X(K, level, T) X(K, id, T) X(K, numTasks, I) X(K, name, T) X(K, status, T) X(K, started, R) \
 	X(K, startTime, I) X(K, endTime, I) X(K, wallTime, I) X(K, failedTasks, I) \
@@ -188,7 +188,8 @@ enum { RECORD_FORMAT = 2 };
 	X(K, taskTime, I) X(K, coreTimeHeld, I) X(K, input_bytesRead, I) X(K, idleCoreTime, I) \
 	X(K, gpuTimeIdle, I) X(K, failedJobs, I) X(K, comparedRuns, R) X(K, verdict, T) \
 	X(K, measure, T) X(K, median, I) X(K, ratio, N) X(K, inputRatio, N) X(K, cause, T) \
-	X(K, rule, T) X(K, costTime, I) X(K, costOf, T) X(K, text, T)
+	X(K, rule, T) X(K, costTime, I) X(K, costOf, T) X(K, text, T) X(K, part, T) \
+	X(K, partChange, I)
 #define TREND_COLUMNS(X, K) \
 	X(K, job, T) X(K, rank, R) X(K, gpuRank, I) X(K, runs, R) X(K, names, R) X(K, firstStart, I) \
 	X(K, lastStart, I) X(K, medianSpan, I) X(K, medianTaskTime, I) X(K, medianCoreTime, I) \

@@ -1,5 +1,20 @@
 #include "record/sniff.h"
 #include "record/schema.h"
+#include <ctype.h>
+
+/* Someone's own table may start with a word such as "stage" too, but has titles where numbers
+ * belong. */
+static bool
+has_a_title(enum kind kind, struct str fields)
+{
+	for (unsigned i = FIELD_app; fields.n && i < kinds[kind].first_width; i++) {
+		struct str field = str_take(&fields, '\t');
+
+		if (kinds[kind].columns[i].type == COLUMN_R)
+			return field.n && isalpha((unsigned char)field.p[0]);
+	}
+	return false;
+}
 
 bool
 looks_like_records(struct str head)
@@ -8,9 +23,11 @@ looks_like_records(struct str head)
 	while (head.n) {
 		struct str line = str_take(&head, '\n');
 		bool comment = str_drop_prefix(&line, "#");
+		enum kind kind =
+			str_has(line, "\t") ? kind_named(str_take(&line, '\t')) : KIND_UNKNOWN;
 
-		if (str_has(line, "\t") && kind_named(str_take(&line, '\t')) != KIND_UNKNOWN)
-			return true;
+		if (kind != KIND_UNKNOWN)
+			return comment || !has_a_title(kind, line);
 		if (!comment && !str_is_blank(line))
 			return false;
 	}

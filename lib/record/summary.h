@@ -7,4 +7,12 @@
 void out_no_summary(struct out *o, struct str app, const char *status, struct str problem,
 		    struct str source);
 
+/* What its owner calls the application: on Databricks, the job's name. */
+static inline struct str
+summary_name(const struct record *summary)
+{
+	return rec_text(summary,
+			rec_text(summary, SUMMARY_jobName).n ? SUMMARY_jobName : SUMMARY_name);
+}
+
 #endif

@@ -1,4 +1,5 @@
 #include "rollup/summary.h"
+#include "catalog/settings.h"
 #include "rollup/groups.h"
 
 static void
@@ -60,6 +61,7 @@ write_identity(struct out *o, const struct app *app)
 	out_word(o, photon ? "PHOTON" : plugin ? "SPARK_RAPIDS" : "SPARK");
 	out_int(o, plugin);
 	out_fixed_if(o, app->format, app->format, 0);
+	out_text(o, setting_of(app, DATABRICKS_JOB));
 }
 
 void

@@ -161,8 +161,21 @@ put_masked(struct buf *to, struct str text, struct arena *a, struct job_name *na
 	}
 }
 
+/* The id in Databricks' "job-215" is the same in every run. Returns the rest of the name. */
+static struct str
+put_job_id(struct buf *to, struct str name, bool of_databricks)
+{
+	struct str rest = name;
+
+	if (!of_databricks || !str_drop_prefix(&rest, "job-"))
+		return name;
+	rest = str_from(rest, run_of(rest, isdigit));
+	buf_add(to, str_span(name.p, rest.p));
+	return rest;
+}
+
 struct job_name
-job_of_name(const struct patterns *p, struct arena *a, struct str name)
+job_of_name(const struct patterns *p, struct arena *a, struct str name, bool of_databricks)
 {
 	struct buf raw = {0}, job = {0};
 	struct job_name found = {0};
@@ -172,7 +185,7 @@ job_of_name(const struct patterns *p, struct arena *a, struct str name)
 		if (!job.n)
 			put_groups(&job, *pattern, buf_cstr(&raw));
 	if (!job.n)
-		put_masked(&job, buf_str(&raw), a, &found);
+		put_masked(&job, put_job_id(&job, buf_str(&raw), of_databricks), a, &found);
 	found.text = arena_str(a, buf_str(&job));
 	buf_free(&raw);
 	buf_free(&job);

@@ -30,7 +30,8 @@ struct job_name {
  * What the first pattern that fits takes from an escaped name: its groups, or else all that it
  * matches. Failing that, the name with "#" for its dates, numbers and ids.
  */
-struct job_name job_of_name(const struct patterns *p, struct arena *a, struct str name);
+struct job_name job_of_name(const struct patterns *p, struct arena *a, struct str name,
+			    bool of_databricks);
 /* Its text as a record's field, with the numbers that are to be shown. */
 struct str job_name_field(const struct job_name *name, struct arena *a);
 

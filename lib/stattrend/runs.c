@@ -1,5 +1,6 @@
 #include "stattrend/runs.h"
 #include "record/brackets.h"
+#include "record/summary.h"
 #include "stattrend/counters.h"
 
 /* Anything below 0 is taken for not known. */
@@ -30,6 +31,8 @@ measure(struct job_run *r)
 	r->values[IDLE_CORES] = held == NONE || used == NONE ? NONE : MAX(held - used, 0);
 	r->values[IDLE_GPUS] = amount(s, SUMMARY_gpuTimeIdle);
 	r->values[GPU_TIME] = amount(s, SUMMARY_gpuTimeHeld);
+	for (enum measure part = STARTUP; part <= DRIVER; part++)
+		r->values[part] = amount(s, SUMMARY_startupTime + part - STARTUP);
 }
 
 static bool
@@ -94,7 +97,7 @@ add_up(struct job *job)
 	EACH (it, job->runs) {
 		const int64_t *values = (*it)->values;
 
-		map_intern(&scratch, &names, rec_text((*it)->summary, SUMMARY_name));
+		map_intern(&scratch, &names, summary_name((*it)->summary));
 		for (enum measure m = 0; m < MEASURES; m++) {
 			/* What was held is added only where it is known how much of it was idle. */
 			int64_t idle = values[m == CORE_TIME  ? IDLE_CORES
@@ -135,7 +138,8 @@ gather_jobs(struct fleet *f, const struct brackets *apps)
 		if (!r || !r->summary)
 			continue;
 		measure(r);
-		r->job = job_of_name(&f->patterns, &f->arena, rec_text(r->summary, SUMMARY_name));
+		r->job = job_of_name(&f->patterns, &f->arena, summary_name(r->summary),
+				     rec_text(r->summary, SUMMARY_jobName).n);
 		PUSH(&f->arena, runs, r);
 	}
 	SORT(runs, by_start);

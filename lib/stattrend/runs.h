@@ -4,8 +4,22 @@
 #include "record/reader.h"
 #include "stattrend/names.h"
 
-/* In the order of a run record's columns. The first three are judged. */
-enum measure { SPAN, TASK_TIME, CORE_TIME, INPUT, IDLE_CORES, IDLE_GPUS, GPU_TIME, MEASURES };
+/* The first six are a run record's columns, and the first three are judged. The last four are the
+ * parts of the span. */
+enum measure {
+	SPAN,
+	TASK_TIME,
+	CORE_TIME,
+	INPUT,
+	IDLE_CORES,
+	IDLE_GPUS,
+	GPU_TIME,
+	STARTUP,
+	WORKING,
+	WAITING,
+	DRIVER,
+	MEASURES
+};
 
 struct job_run {
 	const struct record *summary;

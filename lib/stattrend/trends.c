@@ -27,7 +27,7 @@ write_run(struct out *o, const struct job *job, size_t number, const struct verd
 	out_begin(o, KIND_RUN, app);
 	out_text(o, job->name);
 	out_fixed(o, number + 1, 0);
-	out_text(o, rec_text(r->summary, SUMMARY_name));
+	out_text(o, summary_name(r->summary));
 	out_text(o, !r->whole && str_is(status, "complete") ? S("filtered") : status);
 	out_int(o, r->start);
 	for (enum measure m = SPAN; m <= IDLE_GPUS; m++)
@@ -42,6 +42,12 @@ write_run(struct out *o, const struct job *job, size_t number, const struct verd
 	out_word(o, v->cause);
 	for (size_t i = 0; i < COUNT(of_finding); i++)
 		out_text(o, r->finding ? rec_text(r->finding, of_finding[i]) : S(""));
+	out_word(o, v->part_change == NONE
+			    ? ""
+			    : kinds[KIND_SUMMARY]
+				      .columns[SUMMARY_startupTime + v->part - STARTUP]
+				      .name);
+	out_int(o, v->part_change);
 	out_end(o);
 	bracket_close(o, app, o->written);
 }

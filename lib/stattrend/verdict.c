@@ -10,6 +10,8 @@ enum { FEW = 5, NOTICEABLE_MS = 1000 };
 #define NORMAL_SPREAD 1.4826
 /* Less of a change in the input than this explains nothing. */
 #define INPUT_FACTOR 1.1
+enum { LEAST_INPUT_BYTES = 1 << 20 };
+#define MOST_OF_A_CHANGE 0.6
 
 struct usual {
 	int64_t median, deviation;
@@ -61,21 +63,57 @@ side_of(int64_t value, struct usual u)
 	return ORDER(value, u.median);
 }
 
-static const char *
-cause_of(const struct job_run *r, const struct verdict *v, int side)
+/* How many times the usual a value is; or for a run that took less, how many times less. */
+static double
+growth(int64_t value, int64_t median, int side)
 {
+	double ratio = (double)MAX(value, 1) / (double)MAX(median, 1);
+
+	return side > 0 ? ratio : 1 / ratio;
+}
+
+static const char *
+cause_of(const struct job_run *r, const struct history *h, const struct verdict *v, int side)
+{
+	int64_t task_ms = usual_of(h, TASK_TIME).median;
+
 	if (r->values[INPUT] == NONE || v->median_input == NONE ||
-	    (!r->values[INPUT] && !v->median_input))
+	    MAX(r->values[INPUT], v->median_input) < LEAST_INPUT_BYTES)
 		return "";
 
-	/* Both are turned so that the time has grown. */
-	double time = (double)MAX(r->values[v->measure], 1) / (double)MAX(v->median, 1),
-	       input = (double)MAX(r->values[INPUT], 1) / (double)MAX(v->median_input, 1);
-	time = side > 0 ? time : 1 / time;
-	input = side > 0 ? input : 1 / input;
-	if (input >= INPUT_FACTOR && time < FACTOR * input)
+	double time = growth(r->values[v->measure], v->median, side),
+	       input = growth(r->values[INPUT], v->median_input, side);
+	/* Input is read by tasks, so it explains nothing unless their time followed it. */
+	bool followed = task_ms == NONE || r->values[TASK_TIME] == NONE ||
+			growth(r->values[TASK_TIME], task_ms, side) >= INPUT_FACTOR;
+
+	if (followed && input >= INPUT_FACTOR && time < FACTOR * input)
 		return "input";
-	return input >= FACTOR ? "partlyInput" : input * FACTOR > 1 ? "sameInput" : "despiteInput";
+	if (input >= FACTOR)
+		return followed ? "partlyInput" : "notInput";
+	return input * FACTOR > 1 ? "sameInput" : "despiteInput";
+}
+
+/* The part of the span that has most of its change, if one has. */
+static void
+find_part(const struct job_run *r, const struct history *h, struct verdict *v)
+{
+	for (enum measure part = STARTUP; part <= DRIVER; part++) {
+		int64_t median = usual_of(h, part).median;
+
+		if (median == NONE || r->values[part] == NONE)
+			continue;
+
+		double share =
+			(double)(r->values[part] - median) / (double)(r->values[SPAN] - v->median);
+
+		if (share >= MOST_OF_A_CHANGE &&
+		    (v->part_change == NONE ||
+		     llabs(r->values[part] - median) > llabs(v->part_change))) {
+			v->part = part;
+			v->part_change = r->values[part] - median;
+		}
+	}
 }
 
 static struct verdict
@@ -88,7 +126,8 @@ compare(const struct job_run *r, const struct history *h)
 			    MIN(h->added, MOST_COMPARED),
 			    SPAN,
 			    NONE,
-			    usual_of(h, INPUT).median};
+			    usual_of(h, INPUT).median,
+			    .part_change = NONE};
 
 	for (enum measure m = SPAN; m <= CORE_TIME && !v.marked; m++) {
 		struct usual u = usual_of(h, m);
@@ -104,8 +143,10 @@ compare(const struct job_run *r, const struct history *h)
 		v.measure = m;
 		v.median = u.median;
 		v.word = v.marked ? words[m != SPAN][side > 0] : r->whole ? "usual" : "partial";
-		v.cause = v.marked ? cause_of(r, &v, side) : "";
+		v.cause = v.marked ? cause_of(r, h, &v, side) : "";
 	}
+	if (v.marked && v.measure == SPAN)
+		find_part(r, h, &v);
 	return v;
 }
 

@@ -17,6 +17,8 @@ struct verdict {
 	size_t compared;
 	enum measure measure;
 	int64_t median, median_input; /* NONE if there are too few */
+	enum measure part;
+	int64_t part_change; /* NONE if no one part of the span has most of its change */
 };
 
 /* Judges a job's next run, and adds it to the history of its whole runs or of its others. */

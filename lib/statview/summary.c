@@ -1,4 +1,5 @@
 /* summary.c - one application at a glance: what it was, and the order of all that is said of it. */
+#include "record/summary.h"
 #include "statview/parts.h"
 
 static const char *
@@ -47,11 +48,11 @@ show_identity(struct page *p, const struct subject *s, bool in_full)
 {
 	struct str status = rec_text(s->summary, SUMMARY_status),
 		   version = rec_text(s->summary, SUMMARY_sparkVersion);
-	struct str plugin = subject_setting(s, NULL, "rapids.version");
+	struct str plugin = subject_setting(s, NULL, "rapids.version"),
+		   name = summary_name(s->summary);
 
 	page_mark(p, BLOCK_TITLE,
-		  arena_printf(&p->arena, summary_has(s, SUMMARY_name) ? "%s (%s)%s" : "%s%s%s",
-			       page_field(p, rec_text(s->summary, SUMMARY_name), 200),
+		  arena_printf(&p->arena, name.n ? "%s (%s)%s" : "%s%s%s", page_field(p, name, 200),
 			       page_field(p, s->app, 200), say_engine(p, s)));
 	if (in_full)
 		show_banner(p, s);

@@ -3,6 +3,7 @@
 #include "csvfmt/outdir.h"
 #include "statview/parts.h"
 #include <inttypes.h>
+#include <math.h>
 #include <time.h>
 
 enum { TOP_MARKED = 15, TOP_JOBS = 15, SPARKED_MEASURES = RUN_input_bytesRead - RUN_span + 1 };
@@ -66,6 +67,8 @@ say_cause(struct page *p, const struct record *run)
 
 	if (str_is(cause, "sameInput"))
 		return " on the same input";
+	if (str_is(cause, "notInput"))
+		return ", not from its input";
 	if (str_is(cause, "partlyInput"))
 		return SAY(p, ", only partly from %s input%s", more, how);
 	if (cause.n)
@@ -74,16 +77,32 @@ say_cause(struct page *p, const struct record *run)
 	return ", with no input to compare";
 }
 
+static const char *
+say_part(struct page *p, const struct record *run)
+{
+	static const char *const parts[] = {"startupTime", "workingTime", "waitingTime",
+					    "driverTime", NULL};
+	static const char *const words[] = {"at the start", "with tasks running",
+					    "waiting for tasks", "in the driver"};
+	int part = str_index(rec_text(run, RUN_part), parts);
+	double ms = rec_number(run, RUN_partChange);
+
+	return part < 0 ? ""
+			: SAY(p, "; %s %s %s", say_ms(p, fabs(ms)), ms > 0 ? "more" : "less",
+			      words[part]);
+}
+
 static struct cell
-cell_verdict(struct page *p, const struct record *run)
+cell_verdict(struct page *p, const struct record *run, bool with_cause)
 {
 	struct str verdict = rec_text(run, RUN_verdict), measure = rec_text(run, RUN_measure);
 	double ratio = rec_number(run, RUN_ratio);
+	const char *why = with_cause ? SAY(p, "%s%s", say_cause(p, run), say_part(p, run)) : "";
 	const char *text =
 		str_is(verdict, "tooFew") ? "too few to judge" : page_field(p, verdict, 20);
 
 	if (is_marked(run) && str_is(measure, "span") && ratio > 0)
-		text = SAY(p, "%.1fx %s%s", ratio < 1 ? 1 / ratio : ratio, text, say_cause(p, run));
+		text = SAY(p, "%.1fx %s%s", ratio < 1 ? 1 / ratio : ratio, text, why);
 	else if (is_marked(run))
 		text = SAY(p, "%s%s%s",
 			   ratio > 0       ? SAY(p, "%.1fx the ", ratio)
@@ -92,7 +111,7 @@ cell_verdict(struct page *p, const struct record *run)
 			   str_is(measure, "span")       ? "span"
 			   : str_is(measure, "taskTime") ? "task time"
 							 : "core time",
-			   say_cause(p, run));
+			   why);
 	if (!str_is(verdict, "partial") && !str_is(rec_text(run, RUN_status), "complete"))
 		text = SAY(p, "%s; %s", text, page_field(p, rec_text(run, RUN_status), 20));
 	if (rec_number(run, RUN_failedJobs) > 0)
@@ -168,6 +187,16 @@ by_latest(const void *left, const void *right)
 	return order ? order : by_line(left, right);
 }
 
+/* In a terminal's table the cause would be cut short. */
+static void
+note_marked(struct page *p, const struct record *run)
+{
+	page_note(p, tone_of(run), is_worse(run) ? "Worse" : "Better",
+		  "%s, at %s, took %s: %s (%s)", page_field(p, rec_text(run, RUN_job), 200),
+		  say_time(p, run, RUN_startTime), cell_measure(p, run, 0).text.p,
+		  cell_verdict(p, run, true).text.p, page_field(p, rec_text(run, RUN_app), 200));
+}
+
 static void
 show_marked(struct page *p, struct records runs, bool in_full)
 {
@@ -179,16 +208,20 @@ show_marked(struct page *p, struct records runs, bool in_full)
 		judged += rec_text(*run, RUN_median).n > 0;
 		if (!is_marked(*run) || (count++ >= TOP_MARKED && !in_full))
 			continue;
+		if (!in_full) {
+			note_marked(p, *run);
+			continue;
+		}
 		if (!t)
 			t = PAGE_TABLE(p, {"started", COLUMN_OPTIONAL}, {"job", COLUMN_ELASTIC},
 				       {"run", COLUMN_ELASTIC},
 				       {"span", COLUMN_RIGHT | COLUMN_OPTIONAL},
-				       {"against their median", in_full ? COLUMN_ELASTIC : 0});
+				       {"against their median", COLUMN_ELASTIC});
 		t->elsewhere = "what evstat trend --records writes";
 		if (table_has_room(t))
 			TABLE_ROW(p, t, cell_text(say_time(p, *run, RUN_startTime), TONE_PLAIN),
 				  cell_field(p, rec_text(*run, RUN_job)), cell_run(p, *run),
-				  cell_measure(p, *run, 0), cell_verdict(p, *run));
+				  cell_measure(p, *run, 0), cell_verdict(p, *run, true));
 	}
 	if (count > TOP_MARKED && !in_full)
 		page_note(p, TONE_FAINT, NULL, "and %zu earlier ones", count - TOP_MARKED);
@@ -229,8 +262,9 @@ show_ranking(struct page *p, struct jobs jobs, bool gpus, bool in_full)
 			  rec_text(job->trend, idle).n ? cell_share(p, rec_number(job->trend, idle),
 								    rec_number(job->trend, held))
 						       : cell_text("not known", TONE_FAINT),
-			  cell_verdict(p, job->runs.at[job->runs.n - 1]), cell_spark(p, job, 0),
-			  cell_spark(p, job, 1), cell_spark(p, job, 2), cell_spark(p, job, 3));
+			  cell_verdict(p, job->runs.at[job->runs.n - 1], false),
+			  cell_spark(p, job, 0), cell_spark(p, job, 1), cell_spark(p, job, 2),
+			  cell_spark(p, job, 3));
 		PUSH(&p->arena, t->links, links_of(p, rec_text(job->trend, TREND_job)));
 	}
 }
@@ -267,8 +301,8 @@ show_all_runs(struct page *p, struct records runs)
 		TABLE_ROW(p, t, cell_text(say_time(p, *run, RUN_startTime), TONE_PLAIN),
 			  cell_text(page_field(p, rec_text(*run, RUN_name), 120), TONE_PLAIN),
 			  cell_run(p, *run), cell_measure(p, *run, 0), cell_measure(p, *run, 1),
-			  cell_measure(p, *run, 2), cell_measure(p, *run, 3), cell_verdict(p, *run),
-			  cell_finding(p, *run));
+			  cell_measure(p, *run, 2), cell_measure(p, *run, 3),
+			  cell_verdict(p, *run, true), cell_finding(p, *run));
 		PUSH(&p->arena, t->links, links_of(p, rec_text(*run, RUN_job)));
 	}
 }
@@ -306,7 +340,7 @@ show_job(struct page *p, const struct recurring *job)
 		TABLE_ROW(p, t, cell_text(say_time(p, *run, RUN_startTime), TONE_PLAIN),
 			  cell_run(p, *run), cell_measure(p, *run, 0), cell_measure(p, *run, 1),
 			  cell_measure(p, *run, 2), cell_measure(p, *run, 3),
-			  cell_verdict(p, *run));
+			  cell_verdict(p, *run, false));
 }
 
 static int

@@ -144,9 +144,11 @@ saved_text(void)
 			      &executor,
 			      .id = 5,
 			      .records = 3};
-	struct out out = {.in_memory = true, .named = UINT64_MAX};
+	struct out out = {.in_memory = true, .named = UINT64_MAX}, head = out;
 
-	state_write(&out, S("app"), COVERS_ALL, 2, &state);
+	state_write_head(&head, KIND_STATE, S("app"), COVERS_ALL, 2, state.attempt);
+	state_write(&out, buf_str(&head.text), &state);
+	out_free(&head);
 	CHECK(str_is(
 		buf_str(&out.text),
 		"state\tapp\t1\tall\t2\t0\t7\t3\t5\tM\t3\t7\t1\t4\t0x1.2aaaaaaaaaaabp2\t9\t7\t\t1,2,4\n"));
