@@ -98,7 +98,9 @@ runs() { evstat trend --records out | cells "$1" | xargs; }
 	got=$(evstat trend --records out | cells job,runs --kind trend | sort)
 	equal "$got" $'"orders ""EU"" #",2\nanalysts,2\njob-208642262573410-main,2\njob-215,2'
 	ends 0 "evstat logs/c-1"
-	contains "$output" "job-215 (c-98)"
+	contains "$output" "job-215 (c-98)" "the driver worked alone"
+	ends 0 "evstat logs/d-1"
+	contains "$output" "analysts (d-98)" "idle, not slow"
 }
 
 @test "a partial run can be slower, but is never faster, and is no yardstick for a whole one" {

@@ -79,6 +79,7 @@ static const char *const of_format_1[] = {
 	"spark.task.resource.gpu.amount",
 };
 static const char *const of_format_2[] = {
+	DATABRICKS_CLUSTER,
 	DATABRICKS_JOB,
 	"spark.dynamicAllocation.executorIdleTimeout",
 	"spark.dynamicAllocation.initialExecutors",

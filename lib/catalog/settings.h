@@ -3,7 +3,8 @@
 #define CATALOG_SETTINGS_H
 #include "base/str.h"
 
-/* No property of Spark's: evparse makes it from the tags of a cluster. */
+/* No properties of Spark's: evparse makes one of them from the tags of a cluster. */
+#define DATABRICKS_CLUSTER "databricks.cluster"
 #define DATABRICKS_JOB "databricks.job"
 
 /* The format that first recorded this setting; 0 if it is not on the list. */

@@ -1,5 +1,6 @@
 #include "evparse/databricks.h"
 #include "base/escape.h"
+#include "catalog/settings.h"
 #include <inttypes.h>
 
 #define TAGS "spark.databricks.clusterUsageTags."
@@ -27,8 +28,9 @@ put_run_name(struct buf *to, struct token tags)
 	buf_free(&text);
 }
 
-/* A job's cluster is "job-ID-run-ID", perhaps with more after it. The run's id is left out. */
-static void
+/* A job's cluster is "job-ID-run-ID", perhaps with more after it. The run's id is left out. Returns
+ * whether it is one. */
+static bool
 put_cluster_name(struct buf *to, struct token cluster)
 {
 	struct buf field = {0};
@@ -36,25 +38,27 @@ put_cluster_name(struct buf *to, struct token cluster)
 	put_free_text(&field, cluster);
 
 	struct str name = buf_str(&field), rest = name;
-	int64_t id;
+	int64_t id = 0;
+	bool of_job = str_drop_prefix(&rest, "job-") && parse_int(str_take(&rest, '-'), &id) &&
+		      str_drop_prefix(&rest, "run-") &&
+		      parse_int(str_take(&rest, '-'), &(int64_t){0});
 
-	if (str_drop_prefix(&rest, "job-") && parse_int(str_take(&rest, '-'), &id) &&
-	    str_drop_prefix(&rest, "run-") && parse_int(str_take(&rest, '-'), &(int64_t){0}))
+	if (of_job)
 		buf_printf(to, "job-%" PRId64 "%s%.*s", id, rest.n ? "-" : "", FMT(rest));
 	else
 		buf_add(to, name);
 	buf_free(&field);
+	return of_job;
 }
 
-void
-put_databricks_job(struct buf *to, struct token properties)
+const char *
+put_databricks_name(struct buf *to, struct token properties)
 {
 	struct token cluster = member_of(properties, TAGS "clusterName");
 	size_t start = to->n;
 
 	if (cluster.type != JSON_STRING)
-		return;
+		return NULL;
 	put_run_name(to, member_of(properties, TAGS "clusterAllTags"));
-	if (to->n == start)
-		put_cluster_name(to, cluster);
+	return to->n > start || put_cluster_name(to, cluster) ? DATABRICKS_JOB : DATABRICKS_CLUSTER;
 }

@@ -3,7 +3,8 @@
 #define EVPARSE_DATABRICKS_H
 #include "evparse/fields.h"
 
-/* Appends it as a field, from an object of Spark properties; nothing if they do not say. */
-void put_databricks_job(struct buf *to, struct token properties);
+/* Appends it, or else the cluster's, as a field. Returns the setting that it is; NULL if neither is
+ * among these Spark properties. */
+const char *put_databricks_name(struct buf *to, struct token properties);
 
 #endif

@@ -22,19 +22,19 @@ write_setting(struct spark_log *log, struct str name, struct token value, int64_
 }
 
 static void
-write_databricks_job(struct spark_log *log, struct token properties)
+write_databricks_name(struct spark_log *log, struct token properties)
 {
-	struct buf job = {0};
+	struct buf name = {0};
+	const char *setting = put_databricks_name(&name, properties);
 
-	put_databricks_job(&job, properties);
-	if (job.n) {
+	if (setting) {
 		struct out *o = log_early_record(log, KIND_SETTING);
 
-		out_text(o, S(DATABRICKS_JOB));
-		out_text(o, buf_str(&job));
+		out_word(o, setting);
+		out_text(o, buf_str(&name));
 		end_setting(log, o, NONE);
 	}
-	buf_free(&job);
+	buf_free(&name);
 }
 
 void
@@ -71,7 +71,7 @@ read_environment(struct spark_log *log)
 	log->piece.settings_seen++;
 	write_settings(log, properties, NONE);
 	if (str_has(properties.text, "clusterUsageTags"))
-		write_databricks_job(log, properties);
+		write_databricks_name(log, properties);
 }
 
 void

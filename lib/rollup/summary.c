@@ -61,7 +61,8 @@ write_identity(struct out *o, const struct app *app)
 	out_word(o, photon ? "PHOTON" : plugin ? "SPARK_RAPIDS" : "SPARK");
 	out_int(o, plugin);
 	out_fixed_if(o, app->format, app->format, 0);
-	out_text(o, setting_of(app, DATABRICKS_JOB));
+	out_text(o, setting_of(app, setting_of(app, DATABRICKS_JOB).n ? DATABRICKS_JOB
+								      : DATABRICKS_CLUSTER));
 }
 
 void

@@ -78,14 +78,15 @@ cause_of(const struct job_run *r, const struct history *h, const struct verdict 
 	int64_t task_ms = usual_of(h, TASK_TIME).median;
 
 	if (r->values[INPUT] == NONE || v->median_input == NONE ||
-	    MAX(r->values[INPUT], v->median_input) < LEAST_INPUT_BYTES)
+	    (!r->values[INPUT] && !v->median_input))
 		return "";
 
 	double time = growth(r->values[v->measure], v->median, side),
 	       input = growth(r->values[INPUT], v->median_input, side);
 	/* Input is read by tasks, so it explains nothing unless their time followed it. */
-	bool followed = task_ms == NONE || r->values[TASK_TIME] == NONE ||
-			growth(r->values[TASK_TIME], task_ms, side) >= INPUT_FACTOR;
+	bool followed = llabs(r->values[INPUT] - v->median_input) >= LEAST_INPUT_BYTES &&
+			(task_ms == NONE || r->values[TASK_TIME] == NONE ||
+			 growth(r->values[TASK_TIME], task_ms, side) >= INPUT_FACTOR);
 
 	if (followed && input >= INPUT_FACTOR && time < FACTOR * input)
 		return "input";

@@ -1,4 +1,5 @@
 /* rules_time.c - findings about the time in which no task ran. */
+#include "catalog/settings.h"
 #include "statview/review.h"
 #include <math.h>
 
@@ -29,7 +30,7 @@ what_it_waits_for(const struct subject *s)
 		"SparkSQL::",           "Zeppelin",     "livy-session",  "Thrift JDBC",
 		"Spark Connect server", "sparklyr",     "SparkR"};
 
-	for (size_t i = 0; i < COUNT(sessions); i++)
+	for (size_t i = 0; i < COUNT(sessions) && !subject_setting(s, NULL, DATABRICKS_JOB).n; i++)
 		if (str_starts(rec_text(s->summary, SUMMARY_name), sessions[i]))
 			return "commands";
 	EACH (query, s->roots)

@@ -6,7 +6,12 @@
 #include <math.h>
 #include <time.h>
 
-enum { TOP_MARKED = 15, TOP_JOBS = 15, SPARKED_MEASURES = RUN_input_bytesRead - RUN_span + 1 };
+enum {
+	TOP_MARKED = 15,
+	TOP_JOBS = 15,
+	LONGEST_USUAL_ID = 38,
+	SPARKED_MEASURES = RUN_input_bytesRead - RUN_span + 1
+};
 
 struct recurring {
 	const struct record *trend;
@@ -98,8 +103,7 @@ cell_verdict(struct page *p, const struct record *run, bool with_cause)
 	struct str verdict = rec_text(run, RUN_verdict), measure = rec_text(run, RUN_measure);
 	double ratio = rec_number(run, RUN_ratio);
 	const char *why = with_cause ? SAY(p, "%s%s", say_cause(p, run), say_part(p, run)) : "";
-	const char *text =
-		str_is(verdict, "tooFew") ? "too few to judge" : page_field(p, verdict, 20);
+	const char *text = str_is(verdict, "tooFew") ? "too few runs" : page_field(p, verdict, 20);
 
 	if (is_marked(run) && str_is(measure, "span") && ratio > 0)
 		text = SAY(p, "%.1fx %s%s", ratio < 1 ? 1 / ratio : ratio, text, why);
@@ -330,11 +334,17 @@ show_job(struct page *p, const struct recurring *job)
 		}
 	}
 
-	struct table *t =
-		PAGE_TABLE(p, {"started", 0}, {"run", COLUMN_ELASTIC}, {"span", COLUMN_RIGHT},
-			   {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
-			   {"core time", COLUMN_RIGHT | COLUMN_OPTIONAL},
-			   {"input", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"verdict", COLUMN_ELASTIC});
+	/* Ids differ at their ends, so other columns go before one is cut. */
+	size_t longest = 0;
+
+	EACH (run, job->runs)
+		longest = MAX(longest, rec_text(*run, RUN_app).n);
+
+	struct table *t = PAGE_TABLE(
+		p, {"started", 0}, {"run", longest > LONGEST_USUAL_ID ? COLUMN_ELASTIC : 0},
+		{"span", COLUMN_RIGHT}, {"task time", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"core time", COLUMN_RIGHT | COLUMN_OPTIONAL},
+		{"input", COLUMN_RIGHT | COLUMN_OPTIONAL}, {"verdict", COLUMN_ELASTIC});
 	for (const struct record *const *run = job->runs.at + first;
 	     run < job->runs.at + job->runs.n; run++)
 		TABLE_ROW(p, t, cell_text(say_time(p, *run, RUN_startTime), TONE_PLAIN),
