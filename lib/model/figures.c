@@ -57,12 +57,37 @@ figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct ser
 	f->metric = f->metric ? f->metric : &series[0]->metric->m;
 }
 
+HOT bool
+has_a_figure(const struct pooler *p, const struct series *s)
+{
+	return metric_is_named(&s->metric->m) && (p->keep_zero || !s->all_zero);
+}
+
+/* A stage's series are in order already. */
+static struct figures
+figures_of_stage(struct pooler *p, struct arena *a, const struct group *stage)
+{
+	struct figures all = {0};
+	size_t most = 0;
+
+	EACH (s, stage->series)
+		most += has_a_figure(p, s);
+	all.at = NEW_ARRAY(a, struct figure, most);
+	EACH (s, stage->series) {
+		if (!has_a_figure(p, s))
+			continue;
+		all.n += !all.n || all.at[all.n - 1].metric != &s->metric->m;
+		figure_add(p, a, &all.at[all.n - 1], &(const struct series *){s}, 1);
+	}
+	return all;
+}
+
 HOT void
 gather(struct pooler *p, const struct series *s)
 {
 	size_t rank = s->metric->rank;
 
-	if (!metric_is_named(&s->metric->m) || (s->all_zero && !p->keep_zero))
+	if (!has_a_figure(p, s))
 		return;
 	while (p->ends.n <= rank)
 		PUSH(&p->arena, p->ends, 0);
@@ -79,20 +104,17 @@ by_size(const void *a, const void *b)
 
 /* A counting sort by metric, which keeps the order of the stages. */
 static const struct series *const *
-sort_gathered(struct pooler *p, bool sorted)
+sort_gathered(struct pooler *p)
 {
 	size_t next = 0;
 
-	if (!sorted)
-		SORT(p->ranks, by_size);
+	SORT(p->ranks, by_size);
 	EACH (rank, p->ranks) {
 		size_t count = p->ends.at[*rank];
 
-		p->ends.at[*rank] = sorted ? next + count : next;
+		p->ends.at[*rank] = next;
 		next += count;
 	}
-	if (sorted)
-		return p->gathered.at;
 	while (p->sorted.n < p->gathered.n)
 		PUSH(&p->arena, p->sorted, NULL);
 	EACH (s, p->gathered)
@@ -102,8 +124,8 @@ sort_gathered(struct pooler *p, bool sorted)
 
 /* `earlier` are the figures of the group's first `skipped` stages. */
 static struct figures
-figures_after(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
-	      size_t skipped)
+figures_of_several(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
+		   size_t skipped)
 {
 	p->gathered.n = p->ranks.n = 0;
 	if (g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST)
@@ -113,7 +135,7 @@ figures_after(struct pooler *p, struct arena *a, const struct group *g, struct f
 		EACH (s, g->stages.at[i]->series)
 			gather(p, s);
 
-	const struct series *const *s = sort_gathered(p, g->stages.n == skipped + 1);
+	const struct series *const *s = sort_gathered(p);
 	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
 
 	for (size_t old = 0, new = 0, first = 0, next = 0; old < earlier.n || new < p->ranks.n;
@@ -131,9 +153,20 @@ figures_after(struct pooler *p, struct arena *a, const struct group *g, struct f
 			p->ends.at[p->ranks.at[new ++]] = 0;
 		}
 		figure_add(p, a, f, next > first ? s + first : NULL, next - first);
-		if (g->app && g->app->photon)
-			profiler_follow_photon(g, f->metric, &f->table);
 	}
+	return all;
+}
+
+static struct figures
+figures_after(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
+	      size_t skipped)
+{
+	struct figures all = g->stages.n == 1 ? figures_of_stage(p, a, g->stages.at[0])
+					      : figures_of_several(p, a, g, earlier, skipped);
+
+	if (g->app && g->app->photon)
+		EACH (f, all)
+			profiler_follow_photon(g, f->metric, &f->table);
 	return all;
 }
 
