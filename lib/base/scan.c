@@ -27,6 +27,8 @@ portable_split(const char *p, uint32_t *ends, unsigned most, size_t *length)
 #include <immintrin.h>
 #define VECTOR __attribute__((target("avx2,bmi,popcnt")))
 #define VECTOR_NAME "avx2"
+/* Its place. With no bit set, any number will do. */
+#define LOWEST_BIT(bits) _tzcnt_u64(bits)
 
 static bool
 vector_supported(void)
@@ -66,6 +68,7 @@ places_of(const char *p, char c)
 #include <arm_neon.h>
 #define VECTOR
 #define VECTOR_NAME "neon"
+#define LOWEST_BIT(bits) __builtin_ctzll((bits) | 1ULL << 63)
 
 static bool
 vector_supported(void)
@@ -120,8 +123,7 @@ vector_split(const char *p, uint32_t *ends, unsigned most, size_t *length)
 		for (uint32_t *to = ends + n; stops; to += 8) {
 #pragma GCC unroll 8
 			for (unsigned i = 0; i < 8; i++, stops &= stops - 1)
-				to[i] = (uint32_t)at +
-					(uint32_t)__builtin_ctzll(stops | 1ULL << 63);
+				to[i] = (uint32_t)at + (uint32_t)LOWEST_BIT(stops);
 		}
 		n = MIN(n + found, most);
 		if (newlines) {

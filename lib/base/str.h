@@ -65,13 +65,13 @@ str_eq(struct str a, struct str b)
 	return a.p[0] == b.p[0] && a.p[n / 2] == b.p[n / 2] && a.p[n - 1] == b.p[n - 1];
 }
 
-static inline bool
+HOT bool
 str_is(struct str s, const char *text)
 {
 	return str_eq(s, str_of(text));
 }
 
-static inline bool
+HOT bool
 str_starts(struct str s, const char *prefix)
 {
 	size_t n = strlen(prefix);

@@ -237,49 +237,53 @@ finish_query(struct model *m, struct group *query)
 	query->declarations.n = kept;
 }
 
-struct pace {
-	int128 ms;
-	int64_t tasks;
-};
+static void
+add_pace(struct pace *p, const struct tally *t)
+{
+	if (t->outcome == OUTCOME_OK)
+		*p = (struct pace){p->ms + t->duration_ms, p->tasks + t->count};
+}
+
+static struct group *
+place_of(struct model *m, struct app *app, enum level level, const struct tally *t)
+{
+	struct group *executor = group_named(m, app, LEVEL_EXECUTOR, *t->executor);
+
+	if (level == LEVEL_HOST && !executor->host)
+		executor->host = group_named(m, app, LEVEL_HOST, executor->name);
+	return level == LEVEL_HOST ? executor->host : executor;
+}
 
 /* Sets each place's succeeded tasks in a stage against those that ran elsewhere. */
 static void
 compare_with_peers(struct model *m, struct group *stage, enum level level)
 {
-	struct arena scratch = {0};
-	struct map paces = {0};
-	VEC(struct group *) places = {0};
+	struct group *places = NULL;
 	struct pace all = {0};
 
 	EACH (t, stage->tallies) {
-		struct group *place = group_named(
-			m, stage->app, level,
-			level == LEVEL_HOST ? host_of(stage->app, *t->executor) : *t->executor);
-		void **slot = map_at_id(&scratch, &paces, (intptr_t)place);
+		struct group *place = place_of(m, stage->app, level, t);
+		bool listed = place->in_stage.tasks;
 
-		if (!*slot) {
-			*slot = NEW(&scratch, struct pace);
-			PUSH(&scratch, places, place);
-		}
 		count_tasks(place, t);
-		if (t->outcome == OUTCOME_OK) {
-			struct pace *own = *slot;
-
-			*own = (struct pace){own->ms + t->duration_ms, own->tasks + t->count};
-			all = (struct pace){all.ms + t->duration_ms, all.tasks + t->count};
+		add_pace(&place->in_stage, t);
+		add_pace(&all, t);
+		if (!listed && place->in_stage.tasks) {
+			place->next_in_stage = places;
+			places = place;
 		}
 	}
-	EACH (it, places) {
-		const struct pace *own = map_get_id(&paces, (intptr_t)*it);
+	for (struct group *place = places; place; place = place->next_in_stage) {
+		struct pace own = place->in_stage;
 
-		if (!own->tasks || own->tasks == all.tasks)
+		place->in_stage = (struct pace){0};
+		if (own.tasks == all.tasks)
 			continue;
-		(*it)->compared_tasks += own->tasks;
-		(*it)->compared_ms += own->ms;
-		(*it)->peer_us +=
-			fixed_ratio(all.ms - own->ms, all.tasks - own->tasks, 3) * own->tasks;
+		place->compared_tasks += own.tasks;
+		place->compared_ms += own.ms;
+		place->peer_us +=
+			fixed_ratio(all.ms - own.ms, all.tasks - own.tasks, 3) * own.tasks;
 	}
-	arena_free(&scratch);
 }
 
 static void

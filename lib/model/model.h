@@ -93,6 +93,12 @@ struct time_shares {
 
 extern const struct time_shares no_time_shares;
 
+/* Some succeeded tasks, and their time. */
+struct pace {
+	int128 ms;
+	int64_t tasks;
+};
+
 /* A stage, job, query, application, executor or host, or the fleet. */
 struct group {
 	enum level level;
@@ -133,6 +139,9 @@ struct group {
 			int128 compared_ms,
 				peer_us; /* its succeeded tasks, and the same at its peers' pace */
 			int64_t compared_tasks;
+			struct pace in_stage; /* this and the next while one stage is compared */
+			struct group *next_in_stage;
+			struct group *host; /* of an executor, once it has been asked for */
 			VEC(const struct series *) shares; /* see share_series() */
 			int64_t cores, gpus, executor_profile, first_removal;
 			bool lost; /* removed, and not in an orderly way */
