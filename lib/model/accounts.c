@@ -120,7 +120,8 @@ task_amount(const struct group *stage, unsigned field, const char *setting)
 static struct unfinished
 close_task(const struct app *app, const struct record *rec)
 {
-	const struct group *stage = map_get_id(&app->stages.by_id, rec_int(rec, RUNNING_stageId));
+	const struct group *stage =
+		idmap_get(&app->stages.by_number, rec_int(rec, RUNNING_stageId));
 	const struct group *executor =
 		map_get(&app->executors.by_id, rec_text(rec, RUNNING_executor));
 	const struct stage_attempt *attempt =
@@ -214,7 +215,7 @@ count_tasks(struct books *b)
 	}
 	EACH (u, app->unfinished) {
 		struct group *stage =
-			map_get_id(&app->stages.by_id, rec_int(u->record, RUNNING_stageId));
+			idmap_get(&app->stages.by_number, rec_int(u->record, RUNNING_stageId));
 		struct due *due = map_get_id(&due_of, (intptr_t)(stage = stage ? stage : &nowhere));
 		int64_t launch = rec_int(u->record, RUNNING_launchTime);
 

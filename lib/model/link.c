@@ -100,7 +100,7 @@ link_job(struct model *m, struct app *app, struct group *job)
 	for (struct str rest = job->stage_ids; rest.n;) {
 		int64_t id;
 		struct group *stage = parse_int(str_take(&rest, ','), &id)
-					      ? map_get_id(&app->stages.by_id, id)
+					      ? idmap_get(&app->stages.by_number, id)
 					      : NULL;
 
 		if (!stage) /* skipped */
@@ -294,7 +294,7 @@ count_resubmitted(const struct model *m, struct app *app)
 	SORT(app->failures, by_line);
 	EACH (rec, app->failures) {
 		struct group *stage =
-			map_get_id(&app->stages.by_id, rec_int(*rec, FAILURE_stageId));
+			idmap_get(&app->stages.by_number, rec_int(*rec, FAILURE_stageId));
 
 		if (stage && str_is(rec_text(*rec, FAILURE_outcome), "resubmitted"))
 			stage->resubmitted++;

@@ -41,15 +41,13 @@ new_group(struct model *m, struct app *app, enum level level, int64_t number, st
 struct group *
 group_numbered(struct model *m, struct app *app, enum level level, int64_t number)
 {
-	struct map *by_id = &groups_at(app, level)->by_id;
-	struct group *g = map_get_id(by_id, number);
+	void **slot = idmap_at(&m->arena, &groups_at(app, level)->by_number, number);
 	char id[FIXED_TEXT_MAX];
 
-	if (!g)
-		g = *map_at_id(&m->arena, by_id, number) =
-			new_group(m, app, level, number,
+	if (!*slot)
+		*slot = new_group(m, app, level, number,
 				  arena_str(&m->arena, str_span(id, put_int(id, number))));
-	return g;
+	return *slot;
 }
 
 struct group *

@@ -179,7 +179,8 @@ struct accounts {
 
 struct groups {
 	VEC(struct group *) all; /* by id, once the model is finished */
-	struct map by_id;
+	struct idmap by_number;  /* of stages, jobs and queries */
+	struct map by_id;        /* of executors and hosts */
 };
 
 struct app {

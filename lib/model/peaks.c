@@ -28,7 +28,7 @@ add_stage_peaks(struct model *m, struct app *app)
 		return true;
 	SORT(app->peaks, by_line);
 	EACH (it, app->peaks) {
-		struct group *stage = map_get_id(&app->stages.by_id, rec_int(*it, PEAK_stageId));
+		struct group *stage = idmap_get(&app->stages.by_number, rec_int(*it, PEAK_stageId));
 		/* The driver has these too, but is among the executors only in local mode. */
 		const struct group *executor =
 			map_get(&app->executors.by_id, rec_text(*it, PEAK_executor));

@@ -98,7 +98,7 @@ note(struct inquiry *in, const struct incident *i)
 	struct cause *c = cause_of(in, i);
 	int64_t id;
 	const struct group *stage =
-		parse_int(i->stage, &id) ? map_get_id(&in->app->stages.by_id, id) : NULL;
+		parse_int(i->stage, &id) ? idmap_get(&in->app->stages.by_number, id) : NULL;
 	const struct stage_attempt *attempt = stage ? stage_attempt(stage, i->stage_attempt) : NULL;
 
 	if (i->time != NONE && (c->first_time == NONE || i->time < c->first_time)) {

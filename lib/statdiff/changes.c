@@ -280,8 +280,8 @@ write_configs(struct out *o, struct comparison *c)
 					(*it)->query == NONE
 						? &c->app
 						: map_get_id(&pair_of,
-							     (intptr_t)map_get_id(
-								     &apps[s]->queries.by_id,
+							     (intptr_t)idmap_get(
+								     &apps[s]->queries.by_number,
 								     (*it)->query));
 
 				if (p && of_queries == (p != &c->app))

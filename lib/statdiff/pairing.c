@@ -203,8 +203,8 @@ match_by_hand(struct matcher *m, const struct hand_pair *wanted)
 	const struct group *found[SIDES];
 
 	for (enum side side = BEFORE; side < SIDES; side++) {
-		found[side] =
-			map_get_id(&m->c->app.groups[side]->app->queries.by_id, wanted->ids[side]);
+		found[side] = idmap_get(&m->c->app.groups[side]->app->queries.by_number,
+					wanted->ids[side]);
 		if (found[side] && !is_taken(m, side, found[side]))
 			continue;
 		fault("--pair %" PRId64 "=%" PRId64 ": query %" PRId64 " %s the %s run",
