@@ -25,6 +25,25 @@ load common
 	equal "$got" '[["stage",5000,95000],["unfinished",20000,30000],["unfinished",10000,90000]]'
 }
 
+@test "a partial log's trace says so, and a whole one's does not" {
+	first='[.traceEvents[] | select(.name == "process_name")][0].args.name'
+	task 1 5 | run_of 9 >log
+	ends 0 "evstat trace log | jq -r '$first'"
+	equal "$output" "etl (app)"
+	task 1 5 | run_of >log
+	ends 0 "evstat trace log | jq -r '$first'" "app: the trace is partial: the log has no ApplicationEnd"
+	contains "$output" "etl (app), partial: the log has no ApplicationEnd"
+	cp -r "$ROLLING" rolling && rm rolling/events_2_*
+	ends 0 "evstat trace rolling | jq -r '$first'" "the trace is partial: part 2 is missing"
+	contains "$output" "partial: part 2 is missing"
+}
+
+@test "a log that is given twice is not drawn twice" {
+	ends 1 "evstat trace '$FAILURES' '$FAILURES'" "the same log or part is given twice"
+	equal "$output" ""
+	ends 1 "evparse '$FAILURES' >raw && evtrace raw raw" "the same log or part is given twice"
+}
+
 @test "a log's text stays text in a trace" {
 	text='a\"b\\c\nd\u001b é'$(printf 'x%.0s' {1..87})'é\\\\\\.'
 	query 0 0 1 2 "$text" | run_of 9 >log

@@ -258,6 +258,8 @@ put_app(struct tracer *t, struct traced_app *app, bool among_others)
 
 	t->pid++;
 	buf_printf(&label, app->name.n ? "%.*s (%.*s)" : "%.*s%.*s", FMT(app->name), FMT(app->app));
+	if (app->problems.n)
+		buf_printf(&label, ", partial: %.*s", FMT(app->problems));
 	put_label(t, "process", 0, &label);
 	for (enum track track = 0; track < TRACKS; track++)
 		tid += put_track(t, track, app->tracks[track], tid);

@@ -125,6 +125,8 @@ add(struct trace *t, struct traced_app *app, const struct record *rec)
 			     rec);
 	} else if (rec->kind == KIND_EXECUTOR) {
 		add_executor(t, app, rec);
+	} else if (rec->kind == KIND_END) {
+		pieces_add(&t->arena, &app->pieces, rec);
 	} else if (rec->kind == KIND_CARRIED) {
 		PUSH(&t->arena, app->carried, rec_keep(&t->arena, rec));
 	} else if (rec->kind == KIND_RUNNING && time_in(app, rec, RUNNING_launchTime) != NONE) {
@@ -173,6 +175,19 @@ close_events(struct trace *t, struct traced_app *app)
 	}
 }
 
+static void
+note_damage(struct trace *t, struct traced_app *app)
+{
+	struct buf list = {0};
+
+	if (app->pieces.n)
+		pieces_find_damage(&app->pieces, &list);
+	app->problems = arena_str(&t->arena, buf_str(&list));
+	if (list.n)
+		warning("%.*s: the trace is partial: %.*s", FMT(app->app), FMT(app->problems));
+	buf_free(&list);
+}
+
 static int
 by_app(const void *a, const void *b)
 {
@@ -210,6 +225,12 @@ trace_read(struct trace *t, struct reader *in)
 	arena_free(&brackets.arena);
 	SORT(t->apps, by_app);
 	EACH (app, t->apps)
+		whole = whole && pieces_are_distinct(&(*app)->pieces, (*app)->app);
+	if (!whole)
+		return false;
+	EACH (app, t->apps) {
+		note_damage(t, *app);
 		close_events(t, *app);
-	return whole && t->apps.n;
+	}
+	return t->apps.n;
 }

@@ -1,6 +1,7 @@
 /* trace.h - what ran when, from evparse's records. */
 #ifndef EVTRACE_TRACE_H
 #define EVTRACE_TRACE_H
+#include "record/pieces.h"
 #include "record/reader.h"
 
 /* A task attempt, a stage attempt, a job or a query. A time is NONE until it is known. */
@@ -32,6 +33,8 @@ struct traced_app {
 	VEC(struct executor *) executors;
 	struct map events_by_key[TRACKS], executors_by_id, gpu_by_task;
 	struct records running, carried;
+	struct pieces pieces;
+	struct str problems; /* why it is partial; empty if it is not */
 };
 
 /* All zeroes is empty. */
@@ -41,8 +44,7 @@ struct trace {
 	uint64_t untimed; /* tasks that cannot be placed */
 };
 
-/* Reads `in` to its end, and gives each event its end. False, after saying why, if it is not whole.
- */
+/* Reads it all, and gives each event its end. False, after saying why, if it is cut or doubled. */
 bool trace_read(struct trace *t, struct reader *in);
 
 #endif

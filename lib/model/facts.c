@@ -365,21 +365,7 @@ add_begin(struct loader *l, const struct record *rec)
 static void
 add_end(struct loader *l, const struct record *rec)
 {
-	struct log_end end = {arena_str(l->arena, rec_text(rec, END_source)),
-			      arena_str(l->arena, rec_text(rec, END_endedTasks)),
-			      rec_int(rec, END_damaged),
-			      MAX(rec_int(rec, END_repeated), 0),
-			      rec_int(rec, END_firstPart),
-			      rec_int(rec, END_lastPart),
-			      rec_int(rec, END_firstTask),
-			      rec_int(rec, END_cut) != 0,
-			      rec_int(rec, END_compacted) != 0,
-			      rec_int(rec, END_hasStart) != 0,
-			      rec_int(rec, END_hasEnd) != 0,
-			      rec_int(rec, END_doubled) > 0,
-			      rec_int(rec, END_doubled) != NONE};
-
-	PUSH(l->arena, l->app->ends, end);
+	pieces_add(l->arena, &l->app->ends, rec);
 	if (!census_read(&l->app->written, rec_int(rec, END_records),
 			 rec_text(rec, END_laterRecords)))
 		reader_fault(

@@ -1,5 +1,4 @@
 #include "model/judge.h"
-#include "record/ranges.h"
 #include <inttypes.h>
 
 static int
@@ -8,28 +7,13 @@ by_text(const void *a, const void *b)
 	return str_cmp(*(const struct str *)a, *(const struct str *)b);
 }
 
-static int
-by_source(const void *a, const void *b)
-{
-	return str_cmp(((const struct log_end *)a)->source, ((const struct log_end *)b)->source);
-}
-
-static int
-by_part(const void *left, const void *right)
-{
-	const struct log_end *a = left, *b = right;
-
-	return a->first_part != b->first_part ? ORDER(a->first_part, b->first_part)
-					      : by_source(a, b);
-}
-
 static bool
 every_begin_has_ended(struct app *app)
 {
 	size_t end = 0;
 
 	SORT(app->begun, by_text);
-	SORT(app->ends, by_source);
+	SORT(app->ends, piece_by_source);
 	EACH (source, app->begun) {
 		while (end < app->ends.n && str_cmp(app->ends.at[end].source, *source) < 0)
 			end++;
@@ -40,59 +24,6 @@ every_begin_has_ended(struct app *app)
 		}
 	}
 	return true;
-}
-
-/* Told by content, since one log may go by two names. */
-static bool
-overlap(const struct log_end *a, const struct log_end *b)
-{
-	return (a->has_start && b->has_start) ||
-	       (a->first_task != NONE && a->first_task == b->first_task) ||
-	       (a->has_start && a->has_end && b->first_task != NONE) ||
-	       (b->has_start && b->has_end && a->first_task != NONE) ||
-	       (a->first_part != NONE && b->first_part != NONE && a->first_part <= b->last_part &&
-		b->first_part <= a->last_part);
-}
-
-static bool
-no_piece_is_doubled(const struct app *app)
-{
-	if (app->started_twice) {
-		fault("%.*s: two different applications have this id, and would be counted as one; read their logs in one run of evparse, or name one apart with evparse --app",
-		      FMT(app->name));
-		return false;
-	}
-	EACH (a, app->ends) {
-		if (a->doubled) {
-			fault("%.*s: a part of %.*s is given twice, and would be counted double; join each part once",
-			      FMT(app->name), FMT(a->source));
-			return false;
-		}
-		for (const struct log_end *b = app->ends.at; b < a; b++) {
-			if (overlap(a, b)) {
-				fault("%.*s: the same log or part is given twice, as %.*s and %.*s, and would be counted double; leave one out, or name it apart with evparse --app",
-				      FMT(app->name), FMT(b->source), FMT(a->source));
-				return false;
-			}
-		}
-	}
-	return true;
-}
-
-static bool
-no_task_is_doubled(const struct app *app)
-{
-	struct ended_tasks ended = {0};
-
-	EACH (e, app->ends)
-		ended_read(&ended, e->ended_tasks);
-
-	int64_t task = ended_twice(&ended);
-	if (task != NONE)
-		fault("%.*s: task %" PRId64
-		      " ends in two parts of the log, and would be counted double; read the parts in one run of evparse, which counts it once",
-		      FMT(app->name), task);
-	return task == NONE;
 }
 
 /* An end record that has lost its last columns may have lost digits too. */
@@ -154,64 +85,6 @@ count_records(const struct model *m, struct app *app)
 	return true;
 }
 
-static void PRINTF(2, 3) problem(struct buf *list, const char *format, ...)
-{
-	va_list args;
-
-	buf_add(list, list->n ? S("; ") : S(""));
-	va_start(args, format);
-	buf_vprintf(list, format, args);
-	va_end(args);
-}
-
-static void
-find_gaps(const struct app *app, struct buf *list)
-{
-	int64_t last = 0;
-
-	EACH (e, app->ends) {
-		if (e->first_part == NONE) {
-			last |= e->has_start; /* the first part, read without its name */
-			continue;
-		}
-		if (e->first_part > last && e->first_part - last == 2)
-			problem(list, "part %" PRId64 " is missing", last + 1);
-		else if (e->first_part > last && e->first_part - last > 2)
-			problem(list, "parts %" PRId64 " to %" PRId64 " are missing", last + 1,
-				e->first_part - 1);
-		last = MAX(last, e->last_part);
-	}
-}
-
-static void
-find_damage(const struct app *app, struct buf *list)
-{
-	bool has_start = false, has_end = false;
-
-	EACH (e, app->ends) {
-		has_start |= e->has_start;
-		has_end |= e->has_end;
-		if (e->damaged)
-			problem(list, "%" PRId64 " damaged %s skipped in %.*s", e->damaged,
-				e->damaged == 1 ? "line or block was" : "lines or blocks were",
-				FMT(e->source));
-		if (e->repeated)
-			problem(list, "%" PRId64 " task %s twice in %.*s, and counted once",
-				e->repeated, e->repeated == 1 ? "end came" : "ends came",
-				FMT(e->source));
-		if (e->cut)
-			problem(list, "%.*s is cut short", FMT(e->source));
-		if (e->compacted)
-			problem(list, "the log was compacted, which discards finished jobs");
-	}
-	find_gaps(app, list);
-	if (!has_start)
-		problem(list, "the log has no ApplicationStart");
-	if (!has_end)
-		problem(list,
-			"the log has no ApplicationEnd, which is usual while an application runs and on Databricks");
-}
-
 static bool
 declares_tasks(const struct stage_attempt *a)
 {
@@ -255,13 +128,13 @@ find_dropped_events(const struct model *m, const struct app *app, struct buf *li
 		count_task_ends(*stage, m->covers != COVERS_FAILED, &declared, &seen);
 	}
 	if (seen < declared)
-		problem(list,
-			"the successful stage attempts declare %" PRId64 " task ends, and %" PRId64
-			" were seen",
-			declared, seen);
+		add_problem(list,
+			    "the successful stage attempts declare %" PRId64
+			    " task ends, and %" PRId64 " were seen",
+			    declared, seen);
 	if (orphans)
-		problem(list, "%" PRId64 " %s to no job", orphans,
-			orphans == 1 ? "task belongs" : "tasks belong");
+		add_problem(list, "%" PRId64 " %s to no job", orphans,
+			    orphans == 1 ? "task belongs" : "tasks belong");
 	if (!explained && list->n)
 		buf_add(list,
 			S(": Spark's listener bus may have dropped events, so raise spark.scheduler.listenerbus.eventqueue.capacity"));
@@ -298,14 +171,18 @@ judge(struct model *m, struct app *app)
 
 	if (!every_begin_has_ended(app) || !ends_are_whole(app))
 		return false;
-	SORT(app->ends, by_part);
-	if (!no_piece_is_doubled(app) || !no_task_is_doubled(app) || !count_records(m, app))
+	if (app->started_twice) {
+		fault("%.*s: two different applications have this id, and would be counted as one; read their logs in one run of evparse, or name one apart with evparse --app",
+		      FMT(app->name));
+		return false;
+	}
+	if (!pieces_are_distinct(&app->ends, app->name) || !count_records(m, app))
 		return false;
 	app->filtered = app->thinned || app->where.n || m->covers != COVERS_ALL;
 	if (app->lost.n)
-		problem(&list, "%.*s", FMT(app->lost));
+		add_problem(&list, "%.*s", FMT(app->lost));
 	if (app->ends.n)
-		find_damage(app, &list);
+		pieces_find_damage(&app->ends, &list);
 	if (!app->thinned && !app->where.n && (m->covers == COVERS_ALL || app->format > 1))
 		find_dropped_events(m, app, &list);
 	app->problems = arena_str(&m->arena, buf_str(&list));

@@ -2,6 +2,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 #include "base/idmap.h"
+#include "record/pieces.h"
 #include "state/packed.h"
 #include "state/times.h"
 
@@ -149,13 +150,6 @@ struct group {
 	};
 };
 
-/* An end record. */
-struct log_end {
-	struct str source, ended_tasks;
-	int64_t damaged, repeated, first_part, last_part, first_task;
-	bool cut, compacted, has_start, has_end, doubled, counts_later_kinds;
-};
-
 /* A task that started and never ended. */
 struct unfinished {
 	const struct record *record;
@@ -203,7 +197,7 @@ struct app {
 	VEC(struct slice) slices; /* if the accounts are whole */
 
 	VEC(struct str) begun; /* the source of each begin record */
-	VEC(struct log_end) ends;
+	struct pieces ends;
 	struct census seen, written; /* evparse's records */
 
 	int64_t format; /* of its oldest piece; 0 if it has none */
