@@ -7,7 +7,7 @@ pool_series(struct pooler *p, struct figure *f, const struct series *const *seri
 {
 	enum { LOOK_AHEAD = 8 };
 	/* They are of one model, and the driver's updates, which need no packer, come last. */
-	const struct packer *packer = n ? series_packer(series[0]) : NULL;
+	const struct packer *packer = series_packer(series[0]);
 	struct stats stats;
 
 	pool_merge(&p->pool, &p->arena, &f->stats);
@@ -122,6 +122,18 @@ sort_gathered(struct pooler *p)
 	return p->sorted.at;
 }
 
+static struct figure
+copy_of(struct arena *a, const struct figure *f)
+{
+	struct figure copy = *f;
+	struct run *runs = NEW_ARRAY(a, struct run, f->stats.run_count);
+
+	for (size_t i = 0; i < f->stats.run_count; i++)
+		runs[i] = f->stats.runs[i];
+	copy.stats.runs = runs;
+	return copy;
+}
+
 /* `earlier` are the figures of the group's first `skipped` stages. */
 static struct figures
 figures_of_several(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
@@ -138,22 +150,21 @@ figures_of_several(struct pooler *p, struct arena *a, const struct group *g, str
 	const struct series *const *s = sort_gathered(p);
 	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
 
-	for (size_t old = 0, new = 0, first = 0, next = 0; old < earlier.n || new < p->ranks.n;
-	     first = next) {
-		struct figure *f = &all.at[all.n++];
-		int order = old == earlier.n ? 1
-			    : new == p->ranks.n
-				    ? -1
-				    : metric_cmp(earlier.at[old].metric, &s[first]->metric->m);
+	size_t old = 0, first = 0;
 
-		if (order <= 0)
-			*f = earlier.at[old++];
-		if (order >= 0) {
-			next = p->ends.at[p->ranks.at[new]];
-			p->ends.at[p->ranks.at[new ++]] = 0;
-		}
-		figure_add(p, a, f, next > first ? s + first : NULL, next - first);
+	EACH (rank, p->ranks) {
+		const struct metric *metric = &s[first]->metric->m;
+
+		while (old < earlier.n && metric_cmp(earlier.at[old].metric, metric) < 0)
+			all.at[all.n++] = copy_of(a, &earlier.at[old++]);
+		if (old < earlier.n && !metric_cmp(earlier.at[old].metric, metric))
+			all.at[all.n] = earlier.at[old++];
+		figure_add(p, a, &all.at[all.n++], s + first, p->ends.at[*rank] - first);
+		first = p->ends.at[*rank];
+		p->ends.at[*rank] = 0;
 	}
+	while (old < earlier.n)
+		all.at[all.n++] = copy_of(a, &earlier.at[old++]);
 	return all;
 }
 

@@ -24,16 +24,16 @@ struct pooler {
 	struct run *runs;
 	VEC(const struct series *) gathered, sorted;
 	VEC(size_t) ranks; /* of the metrics that were gathered */
-	VEC(size_t)
-	ends; /* by rank: how many were gathered, and once they are sorted where they end */
+	/* By rank: how many were gathered, and once they are sorted where they end. */
+	VEC(size_t) ends;
 	/* For figures_in_turn(). */
 	const struct group *last;
 	struct figures figures;
 	struct arena figures_arena;
 };
 
-/* Adds `n` series of one metric to a figure, which starts as all zeroes. It borrows from the model
- * and from `a`. */
+/* Adds one or more series of one metric to a figure, which starts as all zeroes. It borrows from
+ * the model and from `a`. */
 void figure_add(struct pooler *p, struct arena *a, struct figure *f,
 		const struct series *const *series, size_t n);
 /* The task metrics and the named accumulables, in metric_cmp() order. */
