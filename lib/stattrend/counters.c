@@ -1,7 +1,7 @@
 #include "stattrend/counters.h"
 
 /* A day of the month comes back too, but not this soon. */
-#define WEEK_MS ((int64_t)7 * 24 * 3600 * 1000)
+enum { WEEK_MS = 7 * 24 * 3600 * 1000 };
 
 /* What has stood in one place of the names. */
 struct place {
