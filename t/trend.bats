@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 load common
 
-# night N SECONDS [MIB [TASK_SECONDS]]: a run of 4 cores with one task. $NAME, $GPUS, $SETTINGS and $CUT change the rest.
+# night N SECONDS [MIB [TASK_SECONDS]]: a run of 4 cores with one task. $NAME, $GPUS, $SETTINGS, $FAILS, $EXIT and $CUT change the rest.
 night() {
 	local start=$((1700000000000 + $1 * 86400000)) ms=$(($2 * 1000)) task_ms=$((${4:-$2} * 500))
 	mkdir -p logs
@@ -10,8 +10,9 @@ night() {
 		[ -z "${SETTINGS:-}" ] || event EnvironmentUpdate '"Spark Properties":{'"$SETTINGS}"
 		added h $start 4 "${GPUS:+\"Resources\":{\"gpu\":{\"addresses\":[\"0\"]\}\}}"
 		job 0 $start $((start + task_ms))
+		for id in ${FAILS:-}; do job "$id" $start $start | sed s/JobSucceeded/JobFailed/; done
 		AT=$start METRICS='"Input Metrics":{"Bytes Read":'$((${3:-100} << 20))'}' task 1 $task_ms
-		[ -n "${CUT:-}" ] || event ApplicationEnd '"Timestamp":'$((start + ms))
+		[ -n "${CUT:-}" ] || event ApplicationEnd '"Timestamp":'$((start + ms))"${EXIT:+,\"ExitCode\":$EXIT}"
 	} >"logs/${ID:-app}-$1"
 }
 
@@ -111,6 +112,29 @@ runs() { evstat trend --records out | cells "$1" | xargs; }
 	evstat report -o out logs 2>/dev/null
 	got=$(runs verdict)
 	equal "$got" "tooFew tooFew tooFew slower tooFew tooFew tooFew usual partial"
+}
+
+@test "a run that failed early is not called faster" {
+	for n in 1 2 3 4 5; do FAILS=1 night $n 100; done
+	FAILS="1 2" night 6 10
+	FAILS=1 EXIT=1 night 7 10
+	FAILS=1 EXIT=0 night 8 10
+	FAILS="1 2" night 9 300
+	evstat report -o out logs
+	got=$(runs verdict,cause | cut -d' ' -f6-)
+	equal "$got" "failed, failed, faster,sameInput slower,sameInput"
+	ends 0 "evstat trend --width 200 out | grep -e ^Worse -e ^Better | grep app-93"
+	contains "$output" Worse "took 10 s: failed early; 2 failed jobs"
+}
+
+@test "a session is ranked, but judged only if a pattern makes a job of it" {
+	NAME="Spark shell" nights 100 100 100 100 300
+	got=$(runs verdict,ratio,idleCoreTime | cut -d' ' -f4-)
+	equal "$got" "session,,350000 session,,1050000"
+	ends 0 "evstat trend out"
+	contains "$output" "a session, not judged"
+	got=$(evstat trend --records --pattern shell out | cells verdict | tail -n 1)
+	equal "$got" slower
 }
 
 @test "names are one job if they differ only in dates, counters and ids" {

@@ -125,7 +125,7 @@ enum { RECORD_FORMAT = 2 };
 	X(K, gpuTimeUsed, N) X(K, gpuTimeIdle, N) X(K, unfinishedTasks, I) X(K, spanStart, I) \
 	X(K, spanEnd, I) X(K, peakCores, I) X(K, peakGpus, I) X(K, resubmittedTasks, I) \
 	X(K, lostExecutors, I) X(K, user, T) X(K, attemptId, T) X(K, runtime, T) \
-	X(K, pluginEnabled, I) X(K, format, I) X(K, jobName, T)
+	X(K, pluginEnabled, I) X(K, format, I) X(K, jobName, T) X(K, session, I) X(K, failed, I)
 #define GROUP_COLUMNS(X, K) \
 	X(K, level, T) X(K, id, T) X(K, numTasks, I) X(K, name, T) X(K, status, T) X(K, started, R) \
 	X(K, startTime, I) X(K, endTime, I) X(K, wallTime, I) X(K, failedTasks, I) \

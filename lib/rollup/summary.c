@@ -41,6 +41,21 @@ write_accounts(struct out *o, const struct app *app)
 	out_int(o, a->peak_gpus);
 }
 
+/* A shell, a notebook or a server, which runs whatever it is given. */
+static bool
+is_session(const struct app *app)
+{
+	static const char *const names[] = {
+		"Spark shell",          "PySparkShell", "pyspark-shell", "Databricks Shell",
+		"SparkSQL::",           "Zeppelin",     "livy-session",  "Thrift JDBC",
+		"Spark Connect server", "sparklyr",     "SparkR"};
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (str_starts(app->whole.name, names[i]))
+			return !setting_of(app, DATABRICKS_JOB).n;
+	return false;
+}
+
 static void
 write_identity(struct out *o, const struct app *app)
 {
@@ -103,5 +118,7 @@ write_summary(struct out *o, const struct model *m, const struct app *app, struc
 	out_int(o, app->format > 1 ? whole->resubmitted : NONE);
 	out_int(o, lost_executors);
 	write_identity(o, app);
+	out_int(o, is_session(app));
+	out_int(o, whole->status == STATUS_FAILED);
 	out_end(o);
 }

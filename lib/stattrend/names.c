@@ -184,6 +184,7 @@ job_of_name(const struct patterns *p, struct arena *a, struct str name, bool of_
 	EACH (pattern, *p)
 		if (!job.n)
 			put_groups(&job, *pattern, buf_cstr(&raw));
+	found.by_pattern = job.n;
 	if (!job.n)
 		put_masked(&job, put_job_id(&job, buf_str(&raw), of_databricks), a, &found);
 	found.text = arena_str(a, buf_str(&job));

@@ -24,6 +24,7 @@ struct masked_number {
 struct job_name {
 	struct str text; /* not escaped */
 	VEC(struct masked_number) numbers;
+	bool by_pattern;
 };
 
 /*

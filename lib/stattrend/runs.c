@@ -31,6 +31,8 @@ measure(struct job_run *r)
 	r->values[IDLE_CORES] = held == NONE || used == NONE ? NONE : MAX(held - used, 0);
 	r->values[IDLE_GPUS] = amount(s, SUMMARY_gpuTimeIdle);
 	r->values[GPU_TIME] = amount(s, SUMMARY_gpuTimeHeld);
+	r->values[FAILED_JOBS] = amount(s, SUMMARY_failedJobs);
+	r->failed = amount(s, SUMMARY_failed) > 0;
 	for (enum measure part = STARTUP; part <= DRIVER; part++)
 		r->values[part] = amount(s, SUMMARY_startupTime + part - STARTUP);
 }
@@ -140,6 +142,7 @@ gather_jobs(struct fleet *f, const struct brackets *apps)
 		measure(r);
 		r->job = job_of_name(&f->patterns, &f->arena, summary_name(r->summary),
 				     rec_text(r->summary, SUMMARY_jobName).n);
+		r->session = amount(r->summary, SUMMARY_session) > 0 && !r->job.by_pattern;
 		PUSH(&f->arena, runs, r);
 	}
 	SORT(runs, by_start);

@@ -4,8 +4,7 @@
 #include "record/reader.h"
 #include "stattrend/names.h"
 
-/* The first six are a run record's columns, and the first three are judged. The last four are the
- * parts of the span. */
+/* The first six are a run record's columns, and the first three are judged. */
 enum measure {
 	SPAN,
 	TASK_TIME,
@@ -14,7 +13,8 @@ enum measure {
 	IDLE_CORES,
 	IDLE_GPUS,
 	GPU_TIME,
-	STARTUP,
+	FAILED_JOBS,
+	STARTUP, /* these four are the parts of the span */
 	WORKING,
 	WAITING,
 	DRIVER,
@@ -26,7 +26,8 @@ struct job_run {
 	const struct record *finding; /* the costliest, or NULL */
 	struct job_name job;
 	int64_t start, values[MEASURES];
-	bool whole;
+	bool whole, failed;
+	bool session; /* its name says nothing of its work */
 };
 
 struct job {

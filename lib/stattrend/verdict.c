@@ -117,6 +117,13 @@ find_part(const struct job_run *r, const struct history *h, struct verdict *v)
 	}
 }
 
+/* Some jobs fail in every run, and the program goes on. */
+static bool
+has_failed(const struct job_run *r, const struct history *h)
+{
+	return r->failed || r->values[FAILED_JOBS] > MAX(usual_of(h, FAILED_JOBS).median, 0);
+}
+
 static struct verdict
 compare(const struct job_run *r, const struct history *h)
 {
@@ -143,11 +150,17 @@ compare(const struct job_run *r, const struct history *h)
 			continue;
 		v.measure = m;
 		v.median = u.median;
-		v.word = v.marked ? words[m != SPAN][side > 0] : r->whole ? "usual" : "partial";
-		v.cause = v.marked ? cause_of(r, h, &v, side) : "";
+		if (!v.marked) {
+			v.word = r->whole ? "usual" : "partial";
+		} else if (side < 0 && has_failed(r, h)) {
+			v.word = "failed";
+		} else {
+			v.word = words[m != SPAN][side > 0];
+			v.cause = cause_of(r, h, &v, side);
+			if (m == SPAN)
+				find_part(r, h, &v);
+		}
 	}
-	if (v.marked && v.measure == SPAN)
-		find_part(r, h, &v);
 	return v;
 }
 
@@ -155,6 +168,10 @@ compare(const struct job_run *r, const struct history *h)
 struct verdict
 judge_run(const struct job_run *r, struct history *whole, struct history *partial)
 {
+	if (r->session)
+		return (struct verdict){"session", "", .median = NONE, .median_input = NONE,
+					.part_change = NONE};
+
 	struct history *own = r->whole ? whole : partial;
 	struct verdict v = compare(r, whole->added >= LEAST_COMPARED ? whole : own);
 

@@ -1,5 +1,4 @@
 /* rules_time.c - findings about the time in which no task ran. */
-#include "catalog/settings.h"
 #include "statview/review.h"
 #include <math.h>
 
@@ -25,14 +24,8 @@ executors_at(const struct subject *s, double time)
 static const char *
 what_it_waits_for(const struct subject *s)
 {
-	static const char *const sessions[] = {
-		"Spark shell",          "PySparkShell", "pyspark-shell", "Databricks Shell",
-		"SparkSQL::",           "Zeppelin",     "livy-session",  "Thrift JDBC",
-		"Spark Connect server", "sparklyr",     "SparkR"};
-
-	for (size_t i = 0; i < COUNT(sessions) && !subject_setting(s, NULL, DATABRICKS_JOB).n; i++)
-		if (str_starts(rec_text(s->summary, SUMMARY_name), sessions[i]))
-			return "commands";
+	if (summary_number(s, SUMMARY_session) > 0)
+		return "commands";
 	EACH (query, s->roots)
 		if (is_batch(*query))
 			return "batches";

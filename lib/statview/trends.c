@@ -39,18 +39,17 @@ say_time(struct page *p, const struct record *rec, unsigned field)
 }
 
 static bool
-is_marked(const struct record *run)
+is_worse(const struct record *run)
 {
 	return str_index(rec_text(run, RUN_verdict),
-			 (const char *const[]){"slower", "costlier", "faster", "cheaper", NULL}) >=
-	       0;
+			 (const char *const[]){"slower", "costlier", "failed", NULL}) >= 0;
 }
 
 static bool
-is_worse(const struct record *run)
+is_marked(const struct record *run)
 {
-	return str_is(rec_text(run, RUN_verdict), "slower") ||
-	       str_is(rec_text(run, RUN_verdict), "costlier");
+	return is_worse(run) || str_is(rec_text(run, RUN_verdict), "faster") ||
+	       str_is(rec_text(run, RUN_verdict), "cheaper");
 }
 
 static enum tone
@@ -105,7 +104,11 @@ cell_verdict(struct page *p, const struct record *run, bool with_cause)
 	const char *why = with_cause ? SAY(p, "%s%s", say_cause(p, run), say_part(p, run)) : "";
 	const char *text = str_is(verdict, "tooFew") ? "too few runs" : page_field(p, verdict, 20);
 
-	if (is_marked(run) && str_is(measure, "span") && ratio > 0)
+	if (str_is(verdict, "session"))
+		text = "a session, not judged";
+	else if (str_is(verdict, "failed"))
+		text = "failed early";
+	else if (is_marked(run) && str_is(measure, "span") && ratio > 0)
 		text = SAY(p, "%.1fx %s%s", ratio < 1 ? 1 / ratio : ratio, text, why);
 	else if (is_marked(run))
 		text = SAY(p, "%s%s%s",
