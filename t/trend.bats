@@ -192,6 +192,8 @@ runs() { evstat trend --records out | cells "$1" | xargs; }
 	evstat --explain trend out | bash -eo pipefail | cmp - want
 	rm out/app-97/summary.tsv
 	evstat trend out | cmp - want
+	mkdir more && cp -r out/app-96 more && mv out/app-95 more
+	ends 0 "evstat trend out more | cmp - want" "more/app-96: left out, since out/app-96 is a report of the same application"
 }
 
 @test "what trend cannot use is refused by name" {

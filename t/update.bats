@@ -88,6 +88,20 @@ rewritten() { find out -name state.tsv -newermt 2002-01-01 | cut -d/ -f2 | sort 
 	for folder in app-1 local-1798198626018; do same_files want/$folder out/$folder; done
 }
 
+@test "a damaged summary is named and made again, and does not hold up the lists" {
+	copy_of 1 >one && evstat report --update -o out one "$SIM" && cp -r out want && evstat trend want >trend
+	damaged() {
+		eval "$1" <want/app-1/summary.tsv >out/app-1/summary.tsv
+		ends 0 "evstat trend out | cmp - trend" "out/app-1/summary.tsv:$2"
+		ends 0 "evstat report --update -o out one '$SIM'" "out/app-1/summary.tsv:$2"
+		same_files want out
+	}
+	damaged "awk -F'\t' -v OFS='\t' 'NR == 2 { \$9 = \"soon\" } 1'" "2: field 9 (startTime)"
+	damaged "sed 2p" "3: only one summary"
+	damaged "head -n 2 | head -c -2" "2: this file is cut short"
+	damaged "head -n 1" "1: this file is cut short"
+}
+
 @test "a log that has lost its start does not replace the report of the whole one" {
 	cp -r "$ROLLING" log && evstat report --update -o out log
 	rm log/events_1_*

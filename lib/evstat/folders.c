@@ -18,29 +18,44 @@ file_in(struct arena *a, const char *folder, const char *name)
 	return arena_printf(a, "%s/%s", folder, name).p;
 }
 
+/* NULL, after a warning, unless these are one summary and its findings. */
+static const struct record *
+summary_in(struct arena *a, const char *path, struct str text)
+{
+	const struct record *summary = NULL;
+	struct reader in;
+	struct record rec;
+
+	reader_open_memory(&in, text, "", NULL);
+	in.name = path;
+	in.dispensable = true;
+	while (!in.faults && reader_next(&in, &rec) && reader_check(&in, &rec)) {
+		if (rec.kind == KIND_SUMMARY && !summary && rec_text(&rec, FIELD_app).n)
+			summary = rec_keep(a, &rec);
+		else if (rec.kind != KIND_FINDING && rec.kind != KIND_UNKNOWN)
+			reader_fault(&in, "only one summary and its findings belong here");
+	}
+	if (!in.faults && (!summary || !str_ends(text, "\n")))
+		reader_fault(&in, "this file is cut short");
+	return reader_close(&in) ? summary : NULL;
+}
+
 bool
 folder_read_summary(struct folder *f, struct arena *a)
 {
+	const char *path = file_in(a, f->path, SUMMARY_FILE);
+	const struct record *summary = NULL;
 	struct buf text = {0};
 
-	if (read_file(file_in(a, f->path, SUMMARY_FILE), &text, MOST_RECORD_BYTES) &&
-	    str_ends(buf_str(&text), "\n")) {
-		struct str all = arena_str(a, buf_str(&text));
-
-		for (struct str rest = all; rest.n && !f->summary.n;) {
-			struct str line = str_take(&rest, '\n'), fields[SUMMARY_source + 1];
-
-			for (size_t i = 0; i < COUNT(fields); i++)
-				fields[i] = str_take(&line, '\t');
-			if (kind_named(fields[FIELD_kind]) == KIND_SUMMARY && fields[FIELD_app].n) {
-				f->app = fields[FIELD_app];
-				f->source = fields[SUMMARY_source];
-				f->summary = all;
-			}
-		}
+	if (read_file(path, &text, MOST_RECORD_BYTES))
+		summary = summary_in(a, path, buf_str(&text));
+	if (summary) {
+		f->app = rec_text(summary, FIELD_app);
+		f->source = rec_text(summary, SUMMARY_source);
+		f->summary = arena_str(a, buf_str(&text));
 	}
 	buf_free(&text);
-	return f->summary.n;
+	return summary;
 }
 
 /* A report of an earlier release has no summary, but its state names the application too. */

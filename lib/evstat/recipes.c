@@ -200,7 +200,8 @@ run_diff(struct recipe *r, struct words paths)
 
 /* Adds a folder's summaries, and the states of those reports that are too old to have one. */
 static void
-gather_reports(struct recipe *r, const char *dir, struct words *summaries, struct words *states)
+gather_reports(struct recipe *r, const char *dir, struct map *taken, struct words *summaries,
+	       struct words *states)
 {
 	struct folders reports = {0};
 	struct buf all = {0};
@@ -211,6 +212,14 @@ gather_reports(struct recipe *r, const char *dir, struct words *summaries, struc
 		    "%s: this folder holds no reports; make them with evstat report -o %s LOGS",
 		    dir, dir);
 	EACH (f, reports.all) {
+		void **first = map_at(&r->arena, taken, (*f)->app);
+
+		if (*first) {
+			warning("%s: left out, since %s is a report of the same application",
+				(*f)->path, ((struct folder *)*first)->path);
+			continue;
+		}
+		*first = *f;
 		if (!(*f)->summary.n)
 			PUSH(&r->arena, *states, (*f)->state);
 		else if (r->explain)
@@ -229,11 +238,12 @@ run_trend(struct recipe *r, struct words dirs)
 {
 	struct words summaries = {0}, states = {0};
 	struct pipeline p = {0}, older = {0};
+	struct map taken = {0};
 
 	if (!dirs.n)
 		cli_refuse("trend needs the folder that evstat report wrote");
 	EACH (dir, dirs)
-		gather_reports(r, *dir, &summaries, &states);
+		gather_reports(r, *dir, &taken, &summaries, &states);
 
 	struct command *stattrend = PIPE_TO(&r->arena, &p, r->stattrend, "stattrend");
 	add_operands(&r->arena, stattrend, summaries);

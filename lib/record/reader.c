@@ -50,7 +50,7 @@ static void PRINTF(3, 0) report(struct reader *r, bool fatal, const char *format
 	buf_printf(&message, r->line ? "%s:%" PRIu64 ": " : "%s: ", r->name, r->line);
 	buf_vprintf(&message, format, args);
 	if (diag_first_few(&r->faults) || fatal)
-		fault("%s", buf_cstr(&message));
+		(r->dispensable ? warning : fault)("%s", buf_cstr(&message));
 	if (r->out && (fatal || !r->line || is_first_loss(r)))
 		out_fault(r->out, r->app, fatal, buf_str(&message),
 			  r->line ? S("") : str_of(r->name));

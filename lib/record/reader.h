@@ -24,6 +24,7 @@ struct reader {
 	uint64_t records, faults;
 	enum kind last_kind; /* of those that are known */
 	bool fatal;
+	bool dispensable;   /* its faults are only warnings */
 	bool users_columns; /* a user has appended to these records of format 1 */
 	struct str app;     /* of the current line, if that can be told */
 	struct arena arena;
