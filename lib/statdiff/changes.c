@@ -40,6 +40,18 @@ write_values(struct out *o, const int128 *values, bool has_before, bool has_afte
 	out_fixed_if(o, base || !change, base ? fixed_ratio(change, base, 4) : 0, 2);
 }
 
+int64_t
+wall_time(const struct group *g)
+{
+	int64_t last = NONE;
+
+	if (g->wall_ms != NONE || g->level != LEVEL_APP || g->start == NONE)
+		return g->wall_ms;
+	EACH (stage, g->stages)
+		last = MAX(last, MAX((*stage)->start, (*stage)->end));
+	return last == NONE || !fits_int64((int128)last - g->start) ? NONE : last - g->start;
+}
+
 static void
 write_wall_time(struct out *o, const struct comparison *c, const struct pair *p)
 {

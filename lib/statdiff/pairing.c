@@ -29,18 +29,6 @@ struct matcher {
 	struct idmap taken[SIDES][2]; /* the queries, and the stages, that have their pair */
 };
 
-int64_t
-wall_time(const struct group *g)
-{
-	int64_t last = NONE;
-
-	if (g->wall_ms != NONE || g->level != LEVEL_APP || g->start == NONE)
-		return g->wall_ms;
-	EACH (stage, g->stages)
-		last = MAX(last, MAX((*stage)->start, (*stage)->end));
-	return last == NONE || !fits_int64((int128)last - g->start) ? NONE : last - g->start;
-}
-
 static bool
 is_taken(const struct matcher *m, enum side side, const struct group *g)
 {

@@ -58,7 +58,4 @@ is_comparable(const struct comparison *c, const struct metric *m)
 	return !(has_format_1(c) && m->source == SOURCE_TASK && is_later_task_metric(m->name));
 }
 
-/* A group's wall time; for an application that never ended, up to the last event of its stages. */
-int64_t wall_time(const struct group *g);
-
 #endif
