@@ -89,10 +89,11 @@ rewritten() { find out -name state.tsv -newermt 2002-01-01 | cut -d/ -f2 | sort 
 }
 
 @test "a damaged summary is named and made again, and does not hold up the lists" {
-	copy_of 1 >one && evstat report --update -o out one "$SIM" && cp -r out want && evstat trend want >trend
+	copy_of 1 >one && evstat report --update -o out one "$SIM" && cp -r out want
+	evstat trend want >shown
 	damaged() {
 		eval "$1" <want/app-1/summary.tsv >out/app-1/summary.tsv
-		ends 0 "evstat trend out | cmp - trend" "out/app-1/summary.tsv:$2"
+		ends 0 "evstat trend out | cmp - shown" "out/app-1/summary.tsv:$2"
 		ends 0 "evstat report --update -o out one '$SIM'" "out/app-1/summary.tsv:$2"
 		same_files want out
 	}
