@@ -180,8 +180,7 @@ note_damage(struct trace *t, struct traced_app *app)
 {
 	struct buf list = {0};
 
-	if (app->pieces.n)
-		pieces_find_damage(&app->pieces, &list);
+	pieces_find_damage(&app->pieces, &list);
 	app->problems = arena_str(&t->arena, buf_str(&list));
 	if (list.n)
 		warning("%.*s: the trace is partial: %.*s", FMT(app->app), FMT(app->problems));

@@ -30,6 +30,19 @@ pool_series(struct pooler *p, struct figure *f, const struct series *const *seri
 	pool_reset(&p->pool);
 }
 
+/* Gives the stats their own copy of these runs. */
+HOT void
+keep_runs(struct arena *a, struct stats *s, const struct run *runs)
+{
+	struct run *copy = NEW_ARRAY(a, struct run, s->run_count);
+
+	for (size_t i = 0; i < s->run_count; i++) {
+		copy[i].value = runs[i].value;
+		copy[i].count = runs[i].count;
+	}
+	s->runs = copy;
+}
+
 void
 figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *const *series,
 	   size_t n)
@@ -45,14 +58,7 @@ figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct ser
 	} else {
 		pool_series(p, f, series, n);
 	}
-
-	struct run *runs = NEW_ARRAY(a, struct run, f->stats.run_count);
-
-	for (size_t i = 0; i < f->stats.run_count; i++) {
-		runs[i].value = p->runs[i].value;
-		runs[i].count = p->runs[i].count;
-	}
-	f->stats.runs = runs;
+	keep_runs(a, &f->stats, p->runs);
 	f->table.max = f->stats.max;
 	f->metric = f->metric ? f->metric : &series[0]->metric->m;
 }
@@ -126,11 +132,8 @@ static struct figure
 copy_of(struct arena *a, const struct figure *f)
 {
 	struct figure copy = *f;
-	struct run *runs = NEW_ARRAY(a, struct run, f->stats.run_count);
 
-	for (size_t i = 0; i < f->stats.run_count; i++)
-		runs[i] = f->stats.runs[i];
-	copy.stats.runs = runs;
+	keep_runs(a, &copy.stats, f->stats.runs);
 	return copy;
 }
 
@@ -149,7 +152,6 @@ figures_of_several(struct pooler *p, struct arena *a, const struct group *g, str
 
 	const struct series *const *s = sort_gathered(p);
 	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
-
 	size_t old = 0, first = 0;
 
 	EACH (rank, p->ranks) {

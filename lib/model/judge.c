@@ -181,8 +181,7 @@ judge(struct model *m, struct app *app)
 	app->filtered = app->thinned || app->where.n || m->covers != COVERS_ALL;
 	if (app->lost.n)
 		add_problem(&list, "%.*s", FMT(app->lost));
-	if (app->ends.n)
-		pieces_find_damage(&app->ends, &list);
+	pieces_find_damage(&app->ends, &list);
 	if (!app->thinned && !app->where.n && (m->covers == COVERS_ALL || app->format > 1))
 		find_dropped_events(m, app, &list);
 	app->problems = arena_str(&m->arena, buf_str(&list));

@@ -127,6 +127,8 @@ pieces_find_damage(const struct pieces *all, struct buf *list)
 {
 	bool has_start = false, has_end = false;
 
+	if (!all->n)
+		return;
 	EACH (e, *all) {
 		has_start |= e->has_start;
 		has_end |= e->has_end;

@@ -20,7 +20,7 @@ void pieces_add(struct arena *a, struct pieces *all, const struct record *end);
 int piece_by_source(const void *a, const void *b);
 /* False, after saying why, if something would be counted double. It puts them in order. */
 bool pieces_are_distinct(struct pieces *all, struct str app);
-/* Adds a problem for each thing that they lack. They must be in order. */
+/* Adds a problem for each thing that they lack, if there are any. They must be in order. */
 void pieces_find_damage(const struct pieces *all, struct buf *list);
 /* Adds to a list of the reasons why a log is partial. */
 void PRINTF(2, 3) add_problem(struct buf *list, const char *format, ...);

@@ -17,13 +17,12 @@ write_ids(struct out *o, struct group *const *groups, size_t n)
 	}
 }
 
-HOT const struct figure *
+static const struct figure *
 task_figure(struct figures figures, struct str name)
 {
-	EACH (f, figures)
-		if (str_eq(f->metric->name, name) && f->metric->source == SOURCE_TASK)
-			return f->stats.w.count ? f : NULL;
-	return NULL;
+	const struct figure *f = figure_named(figures, name);
+
+	return f && f->metric->source == SOURCE_TASK && f->stats.w.count ? f : NULL;
 }
 
 static void

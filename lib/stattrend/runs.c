@@ -32,7 +32,6 @@ measure(struct job_run *r)
 	r->values[IDLE_GPUS] = amount(s, SUMMARY_gpuTimeIdle);
 	r->values[GPU_TIME] = amount(s, SUMMARY_gpuTimeHeld);
 	r->values[FAILED_JOBS] = amount(s, SUMMARY_failedJobs);
-	r->failed = amount(s, SUMMARY_failed) > 0;
 	for (enum measure part = STARTUP; part <= DRIVER; part++)
 		r->values[part] = amount(s, SUMMARY_startupTime + part - STARTUP);
 }

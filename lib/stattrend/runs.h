@@ -26,7 +26,7 @@ struct job_run {
 	const struct record *finding; /* the costliest, or NULL */
 	struct job_name job;
 	int64_t start, values[MEASURES];
-	bool whole, failed;
+	bool whole;
 	bool session; /* its name says nothing of its work */
 };
 

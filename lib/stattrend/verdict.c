@@ -121,7 +121,8 @@ find_part(const struct job_run *r, const struct history *h, struct verdict *v)
 static bool
 has_failed(const struct job_run *r, const struct history *h)
 {
-	return r->failed || r->values[FAILED_JOBS] > MAX(usual_of(h, FAILED_JOBS).median, 0);
+	return rec_int(r->summary, SUMMARY_failed) > 0 ||
+	       r->values[FAILED_JOBS] > MAX(usual_of(h, FAILED_JOBS).median, 0);
 }
 
 static struct verdict
