@@ -45,3 +45,14 @@ load common
 		((status <= 1))
 	done
 }
+
+@test "a program gives the same of a real log as when jq is given each whole event" {
+	for program in '.["Task Info"].Host != "x"' '."Task Info"."Task ID" % 2 == 0' \
+		'.["Task Info"].Accumulables[] | select(.Name == "internal.metrics.jvmGCTime") | .Update > 0'; do
+		define='n=.["Task Info"].Accumulables | map(.ID) | add'
+		evparse --where "def whole: .; $program" --define "$define" "$FAILURES" >expected
+		ends 0 "grep -c ^task expected"
+		evparse --where "$program" --define "$define" "$FAILURES" | grep -v '^begin' >got
+		ends 0 "grep -v '^begin' expected | cmp - got"
+	done
+}

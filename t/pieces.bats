@@ -38,3 +38,9 @@ rows() { rollup --by stage,sql,app,operator | cells level,id,metricName,numTasks
 	sed '9000s/.\{20\}$//' "$BATS_FILE_TMPDIR/log" >log
 	ends 1 "evstat -j 4 log" log:9000:
 }
+
+@test "a jq program that fails in a piece names the line in the whole file" {
+	line=$(grep -n -m 1 'TaskEnd.*"Task ID":8000,' "$BATS_FILE_TMPDIR/log" | cut -d: -f1)
+	program='.["Task Info"] | ."Task ID" != 8000 or .Host + 1'
+	ends 1 "evparse --app app --piece 4/4 --where '$program' '$BATS_FILE_TMPDIR/log'" "log:$line: --where"
+}

@@ -5,6 +5,7 @@ load common
 @test "Welford, Chan and the quantiles hold against a sorted copy, in random trees" { "$BIN/../unit/statistics"; }
 @test "the vector scanner and its portable twin agree" { "$BIN/../unit/scanners"; }
 @test "both scanners agree with libjq" { "$BIN/../unit/against_jq"; }
+@test "jq programs give the same of an event that is pruned to what they can reach" { "$BIN/../unit/reach"; }
 
 @test "both scanners give the same bytes at every step, on real and on long logs" {
 	simulate --stages 12 --tasks 300 --plan-metrics 40 | zstd >long.zst

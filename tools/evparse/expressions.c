@@ -1,5 +1,7 @@
 #include "evparse/expressions.h"
 #include "base/cli.h"
+#include "evparse/log.h"
+#include "evparse/pruned.h"
 #include "record/record.h"
 #include <inttypes.h>
 #include <jq.h>
@@ -68,6 +70,7 @@ void
 expressions_add_where(struct expressions *e, const char *program)
 {
 	PUSH(&e->arena, e->all, ((struct expression){.program = compile("--where", program)}));
+	reach_add(&e->event, &e->arena, program, true);
 	e->filters = arena_printf(&e->arena, "%.*s%s(%s)", FMT(e->filters),
 				  e->filters.n ? " and " : "", program);
 }
@@ -94,6 +97,7 @@ expressions_add_define(struct expressions *e, const char *name_and_program)
 	PUSH(&e->arena, e->all,
 	     ((struct expression){.program = compile("--define", program.p),
 				  .name = arena_str(&e->arena, buf_str(&field))}));
+	reach_add(&e->event, &e->arena, program.p, false);
 	buf_free(&field);
 }
 
@@ -166,10 +170,10 @@ run(struct expression *x, jv event, struct buf *why)
 }
 
 bool
-expressions_run(struct expressions *e, struct str text, const char *file, uint64_t line,
-		bool define)
+expressions_run(struct spark_log *log, bool define)
 {
-	jv event = jv_parse_sized(text.p, (int)text.n);
+	struct expressions *e = &log->expressions;
+	jv event = parse_pruned(&e->event, log->json.line);
 	struct buf why = {0};
 	bool keep = true;
 
@@ -185,9 +189,9 @@ expressions_run(struct expressions *e, struct str text, const char *file, uint64
 			if (why.n)
 				x->value.n = 0;
 			if (why.n && !x->failures++)
-				fault("%s:%" PRIu64 ": %s%.*s: %s", file, line,
-				      defining ? "--define " : "--where", FMT(x->name),
-				      buf_cstr(&why));
+				fault("%s:%" PRIu64 ": %s%.*s: %s", log->file->name.p,
+				      log_line(log, log->line), defining ? "--define " : "--where",
+				      FMT(x->name), buf_cstr(&why));
 		}
 	}
 	jv_free(event);

@@ -1,7 +1,9 @@
 /* expressions.h - the user's jq programs, for evparse --where and --define. */
 #ifndef EVPARSE_EXPRESSIONS_H
 #define EVPARSE_EXPRESSIONS_H
-#include "base/arena.h"
+#include "evparse/reach.h"
+
+struct spark_log;
 
 struct expression {
 	struct jq_state *program;
@@ -14,6 +16,7 @@ struct expression {
 struct expressions {
 	struct arena arena;
 	VEC(struct expression) all;
+	struct reach event;
 	uint64_t replaced_fields; /* of a task record, by a --define of the same name */
 	struct str filters;       /* the text of every --where */
 };
@@ -22,9 +25,8 @@ struct expressions {
 void expressions_add_where(struct expressions *e, const char *program);
 void expressions_add_define(struct expressions *e, const char *name_and_program);
 
-/* Runs the filters on a task event, and with `define` the rest. Returns whether to keep it. */
-bool expressions_run(struct expressions *e, struct str event, const char *file, uint64_t line,
-		     bool define);
+/* Runs the filters on the current event, and with `define` the rest. Returns whether to keep it. */
+bool expressions_run(struct spark_log *log, bool define);
 void expressions_free(struct expressions *e);
 
 #endif

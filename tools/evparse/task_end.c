@@ -59,8 +59,7 @@ read_task_end(struct spark_log *log)
 		return;
 	if (!resubmitted)
 		starts_note_end(&log->starts, d.id, !log->piece.has_start);
-	if (log->expressions.all.n && !expressions_run(&log->expressions, log->json.line,
-						       log->file->name.p, log->line, !resubmitted))
+	if (log->expressions.all.n && !expressions_run(log, !resubmitted))
 		return;
 	if (resubmitted)
 		draft_set(&d, TASK_outcome, "resubmitted");
