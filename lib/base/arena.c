@@ -1,7 +1,6 @@
 #include "base/arena.h"
 #include "base/program.h"
 #include <sys/mman.h>
-#include <unistd.h>
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -15,21 +14,60 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
-enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LARGEST_BLOCK = 1 << 20, LEAST_RELEASED = 1 << 16 };
+enum { ALIGN = 16, SMALLEST_BLOCK = 2048, LEAST_RELEASED = 1 << 16 };
 
 struct arena_block {
 	struct arena_block *older;
+	size_t mapped; /* its bytes, if it is of huge pages */
 	_Alignas(ALIGN) char bytes[];
 };
 
+enum { OVERHEAD = sizeof(struct arena_block) + SLACK, LARGEST_BLOCK = HUGE_PAGE_BYTES - OVERHEAD };
+
+void *
+huge_pages_new(size_t bytes)
+{
+	char *area = mmap(NULL, bytes + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	size_t before = -(uintptr_t)area % HUGE_PAGE_BYTES;
+
+	if (area == MAP_FAILED)
+		return NULL;
+	if (before)
+		munmap(area, before);
+	munmap(area + before + bytes, HUGE_PAGE_BYTES - before);
+	madvise(area + before, bytes, MADV_HUGEPAGE);
+	return area + before;
+}
+
+/* A large model is mostly waited for, as it is faulted in and then as its pages are looked up. */
 static char *
 add_block(struct arena *a, size_t size)
 {
-	struct arena_block *block = must_have(calloc(1, sizeof(*block) + size + SLACK));
+#ifdef ONE_BLOCK_EACH
+	size_t pages = 0;
+#else
+	size_t pages = size < LARGEST_BLOCK ? 0 : (size + OVERHEAD - 1) / HUGE_PAGE_BYTES + 1;
+#endif
+	struct arena_block *block = must_have(pages ? huge_pages_new(pages * HUGE_PAGE_BYTES)
+						    : calloc(1, size + OVERHEAD));
 
-	block->older = a->blocks;
+	*block = (struct arena_block){a->blocks, pages * HUGE_PAGE_BYTES};
 	a->blocks = block;
 	return block->bytes;
+}
+
+/* Returns the next older one. */
+static struct arena_block *
+free_block(struct arena_block *block)
+{
+	struct arena_block *older = block->older;
+
+	if (block->mapped)
+		munmap(block, block->mapped);
+	else
+		free(block);
+	return older;
 }
 
 static size_t
@@ -37,21 +75,6 @@ aligned(size_t size)
 {
 	return (size + ALIGN - 1) / ALIGN * ALIGN;
 }
-
-#ifndef ONE_BLOCK_EACH
-/* An arena that has come this far will use the whole block, and one fault for it is cheaper than
- * many. */
-static void
-populate(char *block, size_t size)
-{
-#ifdef MADV_POPULATE_WRITE
-	madvise(block - (uintptr_t)block % (uintptr_t)getpagesize(), size, MADV_POPULATE_WRITE);
-#else
-	(void)block;
-	(void)size;
-#endif
-}
-#endif
 
 void *
 arena_alloc(struct arena *a, size_t size)
@@ -69,8 +92,6 @@ arena_alloc(struct arena *a, size_t size)
 			return add_block(a, size);
 		a->next = add_block(a, wanted);
 		a->left = a->block_size = wanted;
-		if (wanted == LARGEST_BLOCK)
-			populate(a->next, wanted);
 	}
 	a->next += size;
 	a->left -= size;
@@ -85,11 +106,8 @@ arena_release(struct arena *a, const void *memory, size_t size)
 	ASAN_POISON_MEMORY_REGION(memory, size);
 #endif
 	for (struct arena_block **b = &a->blocks; size > LEAST_RELEASED && *b; b = &(*b)->older) {
-		struct arena_block *block = *b;
-
-		if (block->bytes == memory) {
-			*b = block->older;
-			free(block);
+		if ((*b)->bytes == memory) {
+			*b = free_block(*b);
 			return;
 		}
 	}
@@ -98,13 +116,21 @@ arena_release(struct arena *a, const void *memory, size_t size)
 void
 arena_free(struct arena *a)
 {
-	while (a->blocks) {
-		struct arena_block *older = a->blocks->older;
-
-		free(a->blocks);
-		a->blocks = older;
-	}
+	while (a->blocks)
+		a->blocks = free_block(a->blocks);
 	*a = (struct arena){0};
+}
+
+void
+arena_adopt(struct arena *a, struct arena *other)
+{
+	struct arena_block **end = &other->blocks;
+
+	while (*end)
+		end = &(*end)->older;
+	*end = a->blocks;
+	a->blocks = other->blocks;
+	*other = (struct arena){0};
 }
 
 struct str

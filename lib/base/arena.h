@@ -16,9 +16,16 @@ void *arena_alloc(struct arena *a, size_t size) __attribute__((returns_nonnull))
 /* Says that an allocation is not needed any more. Only a large one is freed at once. */
 void arena_release(struct arena *a, const void *memory, size_t size);
 void arena_free(struct arena *a);
+/* Empties `other`, whose memory now lasts as long as that of `a`. */
+void arena_adopt(struct arena *a, struct arena *other);
 /* The copies end in a NUL, which their length leaves out. */
 struct str arena_str(struct arena *a, struct str s);
 struct str arena_printf(struct arena *a, const char *format, ...) PRINTF(2, 3);
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+/* Whole huge pages, or as many small ones, zeroed and for munmap(); NULL if there is no memory. */
+void *huge_pages_new(size_t bytes);
 
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define NEW_ARRAY(arena, type, n) ((type *)arena_alloc(arena, sizeof(type) * (n)))

@@ -8,6 +8,7 @@
 enum { REPEATS_SHOWN = 5 };
 
 bool diag_progress_shown;
+_Thread_local struct buf *diag_held;
 static _Atomic enum exit_status status_so_far;
 
 static void PRINTF(1, 0) say(const char *format, va_list args)
@@ -16,8 +17,11 @@ static void PRINTF(1, 0) say(const char *format, va_list args)
 
 	buf_vprintf(&raw, format, args);
 	utf8_printable(&shown, buf_str(&raw));
-	fprintf(stderr, "%s%s: %s\n", diag_progress_shown ? "\r\033[K" : "", diag_tool,
-		buf_cstr(&shown));
+	if (diag_held)
+		buf_printf(diag_held, "%s: %s\n", diag_tool, buf_cstr(&shown));
+	else
+		fprintf(stderr, "%s%s: %s\n", diag_progress_shown ? "\r\033[K" : "", diag_tool,
+			buf_cstr(&shown));
 	if (diag_progress_shown)
 		diag_progress_shown = false;
 	buf_free(&raw);
@@ -50,10 +54,11 @@ die(enum exit_status status, const char *format, ...)
 {
 	va_list args;
 
+	diag_held = NULL;
 	va_start(args, format);
 	say(format, args);
 	va_end(args);
-	/* Not exit(): evparse's reading thread may be running. */
+	/* Not exit(): other threads may be running. */
 	_exit((int)status);
 }
 
@@ -80,6 +85,8 @@ diag_status(void)
 void
 diag_relay(struct str messages)
 {
-	if (messages.n)
+	if (diag_held)
+		buf_add(diag_held, messages);
+	else if (messages.n)
 		fprintf(stderr, "%s%.*s", isatty(STDERR_FILENO) ? "\r\033[K" : "", FMT(messages));
 }

@@ -6,6 +6,8 @@
 
 /* A progress line is on the terminal, and the next message must erase it. */
 extern bool diag_progress_shown;
+/* If it is set, this thread's warnings and faults go here, for diag_relay(). */
+extern _Thread_local struct buf *diag_held;
 
 /* Each prints "tool: message". Control characters, which may come from a log, are replaced. */
 void warning(const char *format, ...) PRINTF(1, 2);

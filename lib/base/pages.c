@@ -1,4 +1,5 @@
 #include "base/pages.h"
+#include "base/arena.h"
 #include "base/diag.h"
 #include "base/io.h"
 #include <errno.h>
@@ -8,27 +9,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, COPIED_BYTES = 1 << 20 };
-
-/* One zeroed huge page, or as many small ones; NULL if there is no memory. */
-static char *
-huge_page_new(void)
-{
-	char *area = mmap(NULL, (size_t)2 * HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	if (area == MAP_FAILED)
-		return NULL;
-
-	size_t before = -(uintptr_t)area % HUGE_PAGE_BYTES;
-	if (before)
-		munmap(area, before);
-	munmap(area + before + HUGE_PAGE_BYTES, HUGE_PAGE_BYTES - before);
-#ifdef MADV_HUGEPAGE
-	madvise(area + before, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-#endif
-	return area + before;
-}
+enum { COPIED_BYTES = 1 << 20 };
 
 static void
 write_out(const struct outlet *o, struct str bytes)
@@ -75,7 +56,7 @@ turn_page(struct outlet *o, struct buf *text)
 	buf_free(text);
 	outlet_free(o);
 	o->refused |= !had_page && fcntl(STDOUT_FILENO, F_GETPIPE_SZ) < 0;
-	if (o->refused || !(o->page = huge_page_new()))
+	if (o->refused || !(o->page = huge_pages_new(HUGE_PAGE_BYTES)))
 		return;
 
 	long before = faults_so_far();

@@ -1,4 +1,5 @@
 #include "model/series.h"
+#include "model/profiler.h"
 
 /* A plan may declare a metric after its first updates, or in another part of the log. */
 bool
@@ -276,6 +277,7 @@ publish_series(struct model *m, struct app *app)
 		sound = sound && publish_stage(m, *stage);
 	}
 	arena_free(&sorter.arena);
+	profiler_note_photon(app);
 	return sound;
 }
 

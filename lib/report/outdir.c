@@ -8,9 +8,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -149,40 +146,4 @@ outdir_publish(const char *path, const struct report_file *files, size_t count)
 	close(folder);
 	errno = cause;
 	return sound;
-}
-
-struct queue {
-	_Atomic size_t next;
-	size_t count;
-	bool (*publish)(void *context, size_t number);
-	void *context;
-};
-
-static void *
-work_through(void *queue)
-{
-	struct queue *q = queue;
-
-	for (size_t number; (number = q->next++) < q->count;)
-		if (!q->publish(q->context, number))
-			q->next = q->count;
-	return NULL;
-}
-
-void
-outdir_each(size_t count, bool (*publish)(void *context, size_t number), void *context)
-{
-	enum { MOST_THREADS = 8, LEAST_EACH = 64 };
-	struct queue q = {0, count, publish, context};
-	pthread_t threads[MOST_THREADS];
-	size_t started = 0;
-	cpu_set_t cpus = {0};
-
-	sched_getaffinity(0, sizeof(cpus), &cpus);
-	while (started + 1 < MIN(MIN((size_t)CPU_COUNT(&cpus), MOST_THREADS), count / LEAST_EACH) &&
-	       !pthread_create(&threads[started], NULL, work_through, &q))
-		started++;
-	work_through(&q);
-	while (started)
-		pthread_join(threads[--started], NULL);
 }

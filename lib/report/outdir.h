@@ -37,10 +37,4 @@ bool outdir_may_replace(const char *folder, const char *name, struct str opening
  * errno. */
 bool outdir_publish(const char *path, const struct report_file *files, size_t count);
 
-/*
- * Calls `publish` for each number below `count`, until it returns false. Making a file is slow, so
- * many applications are shared among threads.
- */
-void outdir_each(size_t count, bool (*publish)(void *context, size_t number), void *context);
-
 #endif

@@ -1,5 +1,6 @@
 #include "csvfmt/tables.h"
 #include "base/io.h"
+#include "base/threads.h"
 #include "csvfmt/cells.h"
 #include "csvfmt/contract.h"
 #include "csvfmt/draft.h"
@@ -7,6 +8,9 @@
 #include "report/outdir.h"
 #include <errno.h>
 #include <inttypes.h>
+
+/* Making a file is slow, so many applications are shared among threads. */
+enum { LEAST_FOLDERS_EACH = 64 };
 
 struct workbook {
 	const struct record *summary;
@@ -205,13 +209,14 @@ free_sheets(const struct publisher *p, struct workbook *book)
 
 /* Returns false if the disk is full, and so nothing more is worth trying. */
 static bool
-publish(void *context, size_t number)
+publish(void *context, size_t thread, size_t number)
 {
 	const struct publisher *p = context;
 	const struct bracket *b = p->brackets.all.at[number];
 	struct workbook *book = b->owner;
 	struct arena scratch = {0};
 
+	(void)thread;
 	if (bracket_is_fleet(b))
 		return true;
 
@@ -286,7 +291,7 @@ write_tables(struct reader *in, const char *dir, bool guard_text)
 	if (whole && (!apps->all.n || (apps->all.n == 1 && bracket_is_fleet(apps->all.at[0]))))
 		fault("%s: no application's rows came; use: %s", in->name, in->usage);
 	if (whole)
-		outdir_each(apps->all.n, publish, &p);
+		side_by_side(apps->all.n, LEAST_FOLDERS_EACH, publish, &p);
 	EACH (b, apps->all)
 		free_sheets(&p, (*b)->owner);
 	arena_free(&p.brackets.arena);

@@ -1,9 +1,9 @@
 /* evstat - the filters, composed: a summary, a folder of reports, a comparison, trends or a trace.
  */
 #include "base/cli.h"
+#include "base/threads.h"
 #include "evstat/batch.h"
 #include "evstat/commands.h"
-#include <sched.h>
 
 static const struct cli cli = {
 	.tool = "evstat",
@@ -180,9 +180,7 @@ run(struct recipe *r, int argc, char **argv)
 int
 main(int argc, char **argv)
 {
-	cpu_set_t usable;
-	struct recipe r = {
-		.jobs = sched_getaffinity(0, sizeof(usable), &usable) ? 1 : CPU_COUNT(&usable)};
+	struct recipe r = {.jobs = (int)usable_cores()};
 	int first = 1 + (argc > 1 && !strcmp(argv[1], "--explain")), status = EXIT_DONE;
 
 	cli_start(&cli);

@@ -5,6 +5,7 @@
 #include "rollup/parallel.h"
 #include "rollup/sections.h"
 #include "rollup/topics.h"
+#include <pthread.h>
 
 #define FLEET S(FLEET_NAME)
 
@@ -135,10 +136,17 @@ open_report(struct answer *a, struct str app, unsigned levels)
  * each so many of its groups. */
 enum { GROUPS_IN_A_STRETCH = 256 };
 
+/* A large application's own figures, which the first stretch to need them makes. */
+struct whole {
+	pthread_mutex_t lock;
+	struct arena arena;
+	struct figures figures;
+};
+
 struct stretch {
 	size_t app, first;
 	enum section section; /* SECTIONS for them all */
-	struct figures whole;
+	struct whole *whole;
 };
 
 struct stretches {
@@ -160,7 +168,9 @@ list_stretches(struct answer *a, struct stretches *s, size_t place)
 		return;
 	}
 
-	struct figures whole = figures_of(&a->pooler, arena, &app->whole);
+	struct whole *whole = NEW(arena, struct whole);
+
+	pthread_mutex_init(&whole->lock, NULL);
 	for (enum section section = 0; section < SECTIONS; section++) {
 		const struct groups *groups = groups_of_section(a, app, section);
 
@@ -168,6 +178,18 @@ list_stretches(struct answer *a, struct stretches *s, size_t place)
 		     first += GROUPS_IN_A_STRETCH)
 			PUSH(arena, s->all, ((struct stretch){place, first, section, whole}));
 	}
+}
+
+static struct figures
+whole_for(struct answer *a, const struct app *app, const struct stretch *s)
+{
+	if (s->section != SECTION_HEAD && s->section != SECTION_APP)
+		return (struct figures){0};
+	pthread_mutex_lock(&s->whole->lock);
+	if (!s->whole->figures.at)
+		s->whole->figures = figures_of(&a->pooler, &s->whole->arena, &app->whole);
+	pthread_mutex_unlock(&s->whole->lock);
+	return s->whole->figures;
 }
 
 static void
@@ -178,8 +200,9 @@ write_stretch(void *stretches, size_t writer, size_t number, struct out *o)
 	struct answer *a = &s->writers[writer];
 	struct app *app = a->model->apps.at[own->app];
 	struct arena arena = {0};
-	struct figures whole =
-		own->section == SECTIONS ? figures_of(&a->pooler, &arena, &app->whole) : own->whole;
+	struct figures whole = own->section == SECTIONS
+				       ? figures_of(&a->pooler, &arena, &app->whole)
+				       : whole_for(a, app, own);
 
 	a->out = o;
 	a->rows.out = a->request->sort_field ? &a->held : o;
@@ -195,8 +218,12 @@ static void
 count_stretch(void *stretches, size_t number, const struct record_counts *written)
 {
 	const struct stretches *s = stretches;
-	struct record_counts *to = &s->written[s->all.at[number].app];
+	const struct stretch *own = &s->all.at[number];
+	struct record_counts *to = &s->written[own->app];
 
+	/* Both of those that need it have now been written. */
+	if (own->section == SECTION_APP)
+		arena_free(&own->whole->arena);
 	to->records += written->records;
 	for (size_t kind = 0; kind < KIND_UNKNOWN; kind++)
 		to->later[kind] += written->later[kind];
@@ -254,14 +281,14 @@ write_apps(struct answer *a, struct record_counts *written)
 		}
 		return;
 	}
-	s.writers = NEW_ARRAY(&a->model->arena, struct answer, MOST_WRITERS);
-	for (size_t i = 0; i < MOST_WRITERS; i++)
+	s.writers = NEW_ARRAY(&a->model->arena, struct answer, MOST_THREADS);
+	for (size_t i = 0; i < MOST_THREADS; i++)
 		open_writer(&s.writers[i], a);
 	write_in_parallel(&(struct parallel){s.all.n,
 					     s.all.at[s.all.n - 1].section == SECTION_TOPICS,
 					     write_stretch, count_stretch, &s},
 			  a->out);
-	for (size_t i = 0; i < MOST_WRITERS; i++)
+	for (size_t i = 0; i < MOST_THREADS; i++)
 		close_writer(&s.writers[i]);
 }
 

@@ -1,8 +1,7 @@
 #include "rollup/parallel.h"
 #include <pthread.h>
-#include <sched.h>
 
-enum { SLOTS_FOR_EACH_WRITER = 2, SLOW_SLOT = MOST_WRITERS * SLOTS_FOR_EACH_WRITER };
+enum { SLOTS_FOR_EACH_WRITER = 2, SLOW_SLOT = MOST_THREADS * SLOTS_FOR_EACH_WRITER };
 
 struct slot {
 	struct out out;
@@ -93,15 +92,12 @@ pass_on(struct out *o, const struct out *stretch)
 void
 write_in_parallel(const struct parallel *work, struct out *o)
 {
-	cpu_set_t usable;
-	size_t cores = sched_getaffinity(0, sizeof(usable), &usable) ? 1
-								     : (size_t)CPU_COUNT(&usable),
-	       helpers = 0;
+	size_t cores = usable_cores(), helpers = 0;
 	struct team t = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-			 .window = SLOTS_FOR_EACH_WRITER * MIN(cores, MOST_WRITERS)};
-	pthread_t threads[MOST_WRITERS];
+			 .window = SLOTS_FOR_EACH_WRITER * MIN(cores, MOST_THREADS)};
+	pthread_t threads[MOST_THREADS];
 
-	while (helpers + 1 < MIN(MIN(cores, work->count), MOST_WRITERS) &&
+	while (helpers + 1 < MIN(MIN(cores, work->count), MOST_THREADS) &&
 	       !pthread_create(&threads[helpers], NULL, help, &t))
 		helpers++;
 	pthread_mutex_lock(&t.lock);

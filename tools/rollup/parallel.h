@@ -1,14 +1,13 @@
 /* parallel.h - stretches of the output, written side by side and passed on in order. */
 #ifndef ROLLUP_PARALLEL_H
 #define ROLLUP_PARALLEL_H
+#include "base/threads.h"
 #include "record/writer.h"
-
-enum { MOST_WRITERS = 16 };
 
 struct parallel {
 	size_t count;
 	bool last_is_slow; /* and small, so it is begun first */
-	/* Writes one stretch. `writer` is below MOST_WRITERS, and no two calls have the same at
+	/* Writes one stretch. `writer` is below MOST_THREADS, and no two calls have the same at
 	 * once. */
 	void (*write)(void *context, size_t writer, size_t stretch, struct out *o);
 	/* Is told of each stretch's records, in order. */

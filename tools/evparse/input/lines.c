@@ -97,7 +97,8 @@ next_chunk(struct lines *l)
 	progress_show();
 	if (l->text->live && l->before_waiting)
 		l->before_waiting(l->context);
-	if (!l->threaded && l->bytes >= THREAD_AFTER_BYTES && scan.predicts)
+	if (!l->threaded && l->bytes >= THREAD_AFTER_BYTES && scan.predicts &&
+	    codec_of(lines_magic(l)))
 		start_thread(l);
 	if (l->threaded)
 		chunk = take_from_thread(l);

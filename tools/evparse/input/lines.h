@@ -1,4 +1,8 @@
-/* lines.h - a source's decoded text, a line at a time. Long input is read on a second thread. */
+/*
+ * lines.h - a source's decoded text, a line at a time. Long compressed input is decoded on a second
+ * thread. Plain text is not: passing it from one core's cache to another's costs more than reading
+ * it.
+ */
 #ifndef EVPARSE_INPUT_LINES_H
 #define EVPARSE_INPUT_LINES_H
 #include "evparse/input/decoder.h"
