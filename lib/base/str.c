@@ -20,7 +20,14 @@ str_ends(struct str s, const char *suffix)
 bool
 str_has(struct str s, const char *part)
 {
-	return s.n && memmem(s.p, s.n, part, strlen(part));
+	enum { SHORT_TEXT = 64 };
+	size_t n = strlen(part);
+
+	/* Most texts are names, which are shorter than the table that memmem() makes first. */
+	for (size_t at = 0; n && s.n < SHORT_TEXT && at + n <= s.n; at++)
+		if (s.p[at] == *part && !memcmp(s.p + at, part, n))
+			return true;
+	return s.n && (!n || s.n >= SHORT_TEXT) && memmem(s.p, s.n, part, n);
 }
 
 bool
@@ -90,7 +97,7 @@ int
 str_index(struct str word, const char *const *list)
 {
 	for (int i = 0; list[i]; i++)
-		if (str_is(word, list[i]))
+		if ((!word.n || word.p[0] == list[i][0]) && str_is(word, list[i]))
 			return i;
 	return -1;
 }

@@ -123,6 +123,17 @@ profile_of(const struct app *app, int64_t id)
 	return map_get_id(&app->profiles_by_id, id);
 }
 
+const struct group *
+root_of(const struct group *query)
+{
+	const struct group *root =
+		query->root_id == query->number
+			? NULL
+			: idmap_get(&query->app->queries.by_number, query->root_id);
+
+	return root ? root : query;
+}
+
 static int
 by_declared_id(const void *id, const void *declaration)
 {

@@ -306,6 +306,8 @@ struct str setting_in_job(const struct app *app, const struct group *job, const 
 struct str node_fact(const struct node *node, unsigned field);
 /* The profile record with this id; NULL if there is none. */
 const struct record *profile_of(const struct app *app, int64_t id);
+/* The query that this one runs inside, or else itself. */
+const struct group *root_of(const struct group *query);
 /* The query's own declaration of an accumulator, once it is linked; NULL if it has none. */
 const struct declaration *declared_by(const struct group *query, int64_t id);
 /* End less start; NONE if either is. */

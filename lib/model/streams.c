@@ -101,13 +101,13 @@ take_batches(struct model *m, struct app *app)
 static void
 take_query(struct model *m, struct group *query)
 {
-	const struct group *root = idmap_get(&query->app->queries.by_number, query->root_id);
+	const struct group *root = root_of(query);
 	struct str id = query->jobs.n ? query->jobs.at[0]->stream_id : S("");
 
 	id = id.n ? id : stream_id_in(query->name);
-	query->stream = root && root->stream ? root->stream
-			: id.n ? stream_named(m, query->app, id, stream_name_in(query->name))
-			       : NULL;
+	query->stream = root->stream ? root->stream
+			: id.n       ? stream_named(m, query->app, id, stream_name_in(query->name))
+				     : NULL;
 	if (!query->stream)
 		return;
 

@@ -18,10 +18,10 @@ is_key_char(char c)
 	return is_letter(c) || is_digit(c) || c == '.' || c == '_' || c == '-';
 }
 
-static bool
+HOT bool
 is_among(struct str s, size_t at, const char *chars)
 {
-	return at < s.n && s.p[at] && strchr(chars, s.p[at]);
+	return at < s.n && s.p[at] && (chars[1] ? !!strchr(chars, s.p[at]) : s.p[at] == *chars);
 }
 
 /* The length of the white space character at `at`, escaped or not; 0 if there is none. */
@@ -52,13 +52,6 @@ static size_t
 quote_at(struct str s, size_t at)
 {
 	return is_among(s, at, "'\"`") ? 1 : str_starts(str_from(s, at), "\\\\\"") ? 3 : 0;
-}
-
-/* Most keys are shorter than most of these. */
-static bool
-has_part(struct str text, const char *part)
-{
-	return text.n >= strlen(part) && memchr(text.p, part[0], text.n) && str_has(text, part);
 }
 
 /* These two ignore case. */
@@ -106,7 +99,7 @@ names_a_secret(struct str previous_word, struct str key)
 	if (plain.n < 2 || str_ends(plain, "exception") || str_ends(plain, "error"))
 		return false;
 	for (size_t i = 0; i < COUNT(parts_of_keys); i++)
-		if (has_part(plain, parts_of_keys[i]))
+		if (str_has(plain, parts_of_keys[i]))
 			return true;
 	for (size_t i = 0; i < COUNT(ends_of_keys); i++)
 		if (str_ends(plain, ends_of_keys[i]))
@@ -359,7 +352,7 @@ find_secret(struct cursor *c, size_t *start)
 	return bare_token(c, start);
 }
 
-void
+bool
 mask_secrets(struct buf *text, size_t start)
 {
 	struct cursor c = {str_from(buf_str(text), start)};
@@ -384,11 +377,12 @@ mask_secrets(struct buf *text, size_t start)
 		}
 	}
 	if (!copied)
-		return;
+		return false;
 	buf_add(&masked, str_from(s, copied));
 	text->n = start;
 	buf_add(text, buf_str(&masked));
 	buf_free(&masked);
+	return true;
 }
 
 bool

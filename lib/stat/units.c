@@ -32,6 +32,12 @@ put_grouped(struct buf *to, int128 hundredths)
 {
 	char text[FIXED_TEXT_MAX];
 	struct str rest = str_span(text, put_fixed(text, hundredths, 2));
+
+	if (hundredths < 100000) {
+		buf_add(to, rest);
+		return;
+	}
+
 	struct str whole = str_take(&rest, '.');
 
 	for (size_t i = 0; i < whole.n; i++) {

@@ -1,5 +1,7 @@
 #include "evparse/fields.h"
+#include "base/map.h"
 #include "record/secrets.h"
+#include <limits.h>
 
 struct token
 find_member(struct json *j, const char *key)
@@ -25,13 +27,28 @@ member_of(struct token object, const char *key)
 	return object.type == JSON_OBJECT ? find_member(&j, key) : (struct token){0};
 }
 
+/* The same names and descriptions come again and again, so those with no secret are remembered. */
 void
 put_free_text(struct buf *to, struct token text)
 {
+	static struct clean_text {
+		unsigned char length;
+		char bytes[UCHAR_MAX];
+	} clean[1024];
 	size_t start = to->n;
 
 	token_put(to, text);
-	mask_secrets(to, start);
+
+	struct str field = str_from(buf_str(to), start);
+	struct clean_text *known =
+		field.n <= UCHAR_MAX ? &clean[hash_str(field, 0) % COUNT(clean)] : NULL;
+
+	if (known && str_eq(field, (struct str){known->bytes, known->length}))
+		return;
+	if (!mask_secrets(to, start) && known) {
+		known->length = (unsigned char)field.n;
+		str_copy(known->bytes, field);
+	}
 }
 
 void

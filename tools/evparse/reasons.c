@@ -16,10 +16,12 @@ struct reading {
 static struct str
 take_line(struct str *text)
 {
-	struct str line = {text->p, 0};
+	const char *end = text->p + text->n, *p = text->p;
 
-	while (line.n < text->n && !str_starts(str_from(*text, line.n), "\\n"))
-		line.n += text->p[line.n] == '\\' ? 2 : 1;
+	while (p < end && (p = memchr(p, '\\', (size_t)(end - p))) && p[1] != 'n')
+		p += 2;
+
+	struct str line = str_span(text->p, p && p < end ? p : end);
 	*text = str_from(*text, MIN(line.n + 2, text->n));
 	return line;
 }

@@ -56,9 +56,9 @@ list_queries(struct arena *a, const struct app *app, bool *flags)
 	double *shares = NEW_ARRAY(a, double, n);
 
 	EACH (it, app->queries.all) {
-		const struct group *above = idmap_get(&app->queries.by_number, (*it)->root_id);
+		const struct group *above = root_of(*it);
 		size_t root = roots[(*it)->place] =
-			above && above->place < (*it)->place ? roots[above->place] : (*it)->place;
+			above->place < (*it)->place ? roots[above->place] : (*it)->place;
 
 		wall[root] += (*it)->time.wall_ms;
 		tasks[root] += group_tasks(*it) + (*it)->unfinished;

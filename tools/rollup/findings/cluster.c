@@ -31,12 +31,9 @@ find_idle_executors(struct review *r, const struct finding_rule *rule, struct sc
 	struct page *p = &r->page;
 	double held = to_double(a->core_ms_held), peak = (double)a->peak_cores,
 	       each = cores_per_executor(r->app);
-	double cores =
+	struct trial smallest =
 		smallest_cluster(r->replay, s, span_ms * (1 + limit(r, rule, "slowerShare")));
-
-	s.scale = cores / peak;
-
-	double slower_ms = replay_span(r->replay, s);
+	double cores = smallest.cores, slower_ms = smallest.span_ms;
 	struct finding f = {rule, &r->app->whole, COST_CLUSTER,
 			    held / peak * (span_ms - cores / peak * slower_ms) /
 				    fmax(r->replay->replayed_ms, 1)};

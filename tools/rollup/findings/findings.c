@@ -32,14 +32,6 @@ has_reported(const struct review *r, const char *rule)
 	return false;
 }
 
-const struct group *
-root_of(const struct group *query)
-{
-	const struct group *root = idmap_get(&query->app->queries.by_number, query->root_id);
-
-	return root ? root : query;
-}
-
 static int
 by_cost(const void *left, const void *right)
 {

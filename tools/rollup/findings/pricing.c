@@ -5,6 +5,7 @@
 #define LEAST_STAGE_MS 100.0
 
 struct suspicions {
+	struct review *review;
 	VEC(struct suspicion *) all;
 	struct map by_kind;
 };
@@ -105,7 +106,7 @@ look_at_stages(struct review *r)
 							   of_joins,     of_scans,  of_repeats,
 							   of_gpus,      of_memory, of_overheads};
 	VEC(struct listed) all = {0};
-	struct suspicions found = {0};
+	struct suspicions found = {r};
 	struct arena scratch = {0};
 	struct stage_view v;
 
@@ -153,42 +154,47 @@ combined(struct change had, struct change more, bool leftover)
 	return had;
 }
 
-/* What curing this would save, with the cures in `changes` made already. `keep` leaves it among
- * them. */
-static double
-price(struct review *r, const struct suspicion *s, struct change *changes, double *task_ms,
-      bool (*keep)(const struct review *, const struct finding_rule *, double))
-{
-	struct change *before = NEW_ARRAY(&r->page.arena, struct change, s->wastes.n);
-	struct scenario scenario = r->cured;
-	double driver_ms = 0, estimated = 0, least_ms = 0;
+/* A cure on top of others, and what the replay cannot tell of it. */
+struct quote {
+	struct scenario scenario;
+	double driver_ms, estimated_ms, least_ms, task_ms;
+};
 
-	*task_ms = 0;
+/* `changes` has room for every stage's. */
+static struct quote
+quote_for(const struct review *r, const struct suspicion *s, struct change *changes)
+{
+	struct quote q = {r->cured};
+
+	q.scenario.changes =
+		memcpy(changes, r->cured.changes, r->app->stages.all.n * sizeof(*changes));
 	EACH (w, s->wastes) {
-		struct change *c = &changes[w->stage->place], had = before[w - s->wastes.at] = *c;
+		struct change *c = &changes[w->stage->place], had = *c;
 
 		*c = combined(had, w->cure, s->diagnosis->standing == LEFTOVER);
 
 		double left =
 			w->cure.saved > 0 ? (c->saved - had.saved) / w->cure.saved : 1 - had.saved;
-		driver_ms += w->driver_ms;
-		least_ms = fmax(least_ms, w->least_ms * left);
-		estimated += w->wall_ms * left;
-		*task_ms += w->task_ms * left;
-		scenario.no_losses |= w->cure.once;
+		q.driver_ms += w->driver_ms;
+		q.least_ms = fmax(q.least_ms, w->least_ms * left);
+		q.estimated_ms += w->wall_ms * left;
+		q.task_ms += w->task_ms * left;
+		q.scenario.no_losses |= w->cure.once;
 	}
+	return q;
+}
 
-	double span_ms = r->replay ? replay_span(r->replay, scenario)
-				   : r->cured_ms - (estimated - driver_ms),
-	       ms = fmax(r->cured_ms - span_ms + driver_ms, least_ms);
-	if (keep && keep(r, s->rule, ms)) {
-		r->cured = scenario;
-		r->cured_ms = span_ms;
-	} else {
-		EACH (w, s->wastes)
-			changes[w->stage->place] = before[w - s->wastes.at];
-	}
-	return ms;
+static double
+span_with(const struct review *r, const struct quote *q)
+{
+	return r->replay ? replay_span(r->replay, q->scenario)
+			 : r->cured_ms - (q->estimated_ms - q->driver_ms);
+}
+
+static double
+saving(const struct review *r, const struct quote *q, double span_ms)
+{
+	return fmax(r->cured_ms - span_ms + q->driver_ms, q->least_ms);
 }
 
 static int
@@ -236,36 +242,46 @@ explain(struct review *r, const struct suspicion *s, struct finding f)
 }
 
 static bool
-always(const struct review *r, const struct finding_rule *rule, double ms)
-{
-	return r && rule && ms >= 0;
-}
-
-static bool
 costs_cores(const struct review *r, const struct finding_rule *rule, double task_ms)
 {
 	return task_ms >= 1000 * limit(r, rule, "leastSeconds") &&
 	       task_ms >= limit(r, rule, "leastTaskShare") * WHOLE(r, duration);
 }
 
+static bool
+price_alone(void *suspicions, size_t thread, size_t number)
+{
+	const struct suspicions *found = suspicions;
+	const struct review *r = found->review;
+	struct suspicion *s = found->all.at[number];
+	struct arena scratch = {0};
+	double most_ms = 0;
+
+	(void)thread;
+	SORT(s->wastes, by_waste);
+	EACH (w, s->wastes)
+		most_ms += w->most_ms;
+	if (r->app->accounts.whole && !is_worth_saying(r, s->rule, most_ms))
+		return true;
+
+	struct quote q = quote_for(r, s, NEW_ARRAY(&scratch, struct change, r->app->stages.all.n));
+	s->alone_span_ms = span_with(r, &q);
+	s->alone_ms = saving(r, &q, s->alone_span_ms);
+	arena_free(&scratch);
+	return true;
+}
+
+/* Each cure is priced with the costlier ones made, as far as those are worth making. */
 void
 review_stages(struct review *r)
 {
 	struct suspicions found = look_at_stages(r);
-	struct change *changes = NEW_ARRAY(&r->page.arena, struct change, r->app->stages.all.n);
-	bool timed = r->app->accounts.whole;
-	double task_ms;
+	struct change *made = NEW_ARRAY(&r->page.arena, struct change, r->app->stages.all.n),
+		      *tried = NEW_ARRAY(&r->page.arena, struct change, r->app->stages.all.n);
+	bool timed = r->app->accounts.whole, any_made = false;
 
-	r->cured.changes = changes;
-	EACH (it, found.all) {
-		double most_ms = 0;
-
-		SORT((*it)->wastes, by_waste);
-		EACH (w, (*it)->wastes)
-			most_ms += w->most_ms;
-		if (is_worth_saying(r, (*it)->rule, most_ms) || !timed)
-			(*it)->alone_ms = price(r, *it, changes, &task_ms, NULL);
-	}
+	r->cured.changes = made;
+	replay_each(r->replay, found.all.n, price_alone, &found);
 	SORT(found.all, by_price);
 	EACH (it, found.all) {
 		const struct suspicion *s = *it;
@@ -273,9 +289,20 @@ review_stages(struct review *r)
 
 		if (s->alone_ms <= 0) {
 			EACH (w, s->wastes)
-				f.task_ms += w->task_ms * (1 - changes[w->stage->place].saved);
+				f.task_ms += w->task_ms * (1 - made[w->stage->place].saved);
 		} else {
-			f.ms = price(r, s, changes, &f.task_ms, timed ? is_worth_saying : always);
+			struct quote q = quote_for(r, s, tried);
+			double span_ms = any_made ? span_with(r, &q) : s->alone_span_ms;
+
+			f.ms = saving(r, &q, span_ms);
+			f.task_ms = q.task_ms;
+			if (timed ? is_worth_saying(r, s->rule, f.ms) : f.ms >= 0) {
+				tried = made;
+				made = (struct change *)q.scenario.changes;
+				r->cured = q.scenario;
+				r->cured_ms = span_ms;
+				any_made = true;
+			}
 		}
 		if (timed && is_worth_saying(r, s->rule, f.ms)) {
 			explain(r, s, f);

@@ -57,7 +57,8 @@ struct suspicion {
 	const struct diagnosis *diagnosis;
 	const struct finding_rule *rule;
 	VEC(struct waste) wastes;
-	double alone_ms; /* what its cure would save with no other */
+	double alone_ms,
+		alone_span_ms; /* what its cure would save with no other, and the span then */
 };
 
 struct review {
@@ -123,9 +124,6 @@ void review_waiting(struct review *r);
 void review_broadcasts(struct review *r);
 void review_streams(struct review *r);
 void review_cluster(struct review *r);
-
-/* The query that this one runs inside, or itself. */
-const struct group *root_of(const struct group *query);
 
 /* A stretch after the first job in which no job or query ran, or the one before it. */
 struct gap {

@@ -33,28 +33,31 @@ cores_per_executor(const struct app *app)
 	return count > 0 && manager_of(app) != MANAGER_LOCAL ? round(cores / count) : 1;
 }
 
-double
+struct trial
 smallest_cluster(const struct replay *r, struct scenario s, double most_ms)
 {
 	double peak = (double)r->app->accounts.peak_cores, each = cores_per_executor(r->app),
 	       low = 1, high = ceil(peak / each);
+	struct trial best = {peak, NAN};
 
 	while (low < high) {
-		double middle = floor((low + high) / 2);
+		double middle = floor((low + high) / 2), span_ms;
 
 		s.scale = middle * each / peak;
-		if (replay_span(r, s) <= most_ms)
-			high = middle;
+		if ((span_ms = replay_span(r, s)) <= most_ms)
+			best = (struct trial){(high = middle) * each, span_ms};
 		else
 			low = middle + 1;
 	}
-	return fmin(high * each, peak);
+	s.scale = 1;
+	return isnan(best.span_ms) ? (struct trial){peak, replay_span(r, s)} : best;
 }
 
 struct forecaster {
 	struct out *out;
 	const struct replay *replay;
 	const char *caveat;
+	VEC(struct trial) sizes;
 };
 
 static void
@@ -81,15 +84,17 @@ write_forecast(const struct forecaster *f, const char *question, double cores, d
 	out_end(f->out);
 }
 
-static void
-forecast_at(const struct forecaster *f, const char *question, double cores)
+static bool
+try_size(void *forecaster, size_t thread, size_t number)
 {
-	double scale = cores / (double)f->replay->app->accounts.peak_cores;
+	const struct forecaster *f = forecaster;
+	struct trial *t = &f->sizes.at[number];
+	double scale = t->cores / (double)f->replay->app->accounts.peak_cores;
 
-	write_forecast(f, question, cores,
-		       scale == 1 ? f->replay->replayed_ms
-				  : replay_span(f->replay, (struct scenario){scale}),
-		       "");
+	(void)thread;
+	t->span_ms = scale == 1 ? f->replay->replayed_ms
+				: replay_span(f->replay, (struct scenario){scale});
+	return true;
 }
 
 /* With a slot for every task, what is left is the time with no task, and each stage's longest. */
@@ -162,10 +167,11 @@ write_forecasts(struct out *o, const struct app *app, const struct replay *r,
 			       "%s%sthe log is partial, so this is only of the part that it has",
 			       f.caveat, *f.caveat ? "; " : "");
 	EACH (cores, sizes->cores)
-		forecast_at(&f, "size", (double)*cores);
+		PUSH(&page.arena, f.sizes, (struct trial){(double)*cores});
 	EACH (executors, sizes->executors)
-		forecast_at(&f, "size",
-			    (double)*executors * (manager_of(app) == MANAGER_LOCAL ? peak : each));
+		PUSH(&page.arena, f.sizes,
+		     (struct trial){(double)*executors *
+				    (manager_of(app) == MANAGER_LOCAL ? peak : each)});
 	for (size_t i = 0; i < COUNT(usual) && !sizes->cores.n && !sizes->executors.n; i++) {
 		double whole = peak * usual[i] < each ? 1 : each,
 		       cores = usual[i] == 1 ? peak
@@ -173,13 +179,17 @@ write_forecasts(struct out *o, const struct app *app, const struct replay *r,
 
 		if (cores > last && (usual[i] >= 1 || cores < peak) &&
 		    !(curve_only && (usual[i] == 0.75 || usual[i] == 1.5)))
-			forecast_at(&f, "size", last = cores);
+			PUSH(&page.arena, f.sizes, (struct trial){last = cores});
 	}
+	replay_each(r, f.sizes.n, try_size, &f);
+	EACH (t, f.sizes)
+		write_forecast(&f, "size", t->cores, t->span_ms, "");
 	if (!curve_only) {
+		struct trial t =
+			smallest_cluster(r, (struct scenario){1}, r->replayed_ms * (1 + TOLERATED));
+
 		forecast_least(&f, &page);
-		forecast_at(&f, "smallest",
-			    smallest_cluster(r, (struct scenario){1},
-					     r->replayed_ms * (1 + TOLERATED)));
+		write_forecast(&f, "smallest", t.cores, t.span_ms, "");
 	}
 	arena_free(&page.arena);
 }

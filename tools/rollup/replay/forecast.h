@@ -9,12 +9,16 @@ struct sizes {
 	VEC(int64_t) cores, executors;
 };
 
+struct trial {
+	double cores, span_ms;
+};
+
 /* Whether the run can be replayed, and comes out near enough to its true span to go by. */
 bool can_forecast(const struct replay *r);
 /* On average; in local mode 1, since any number of cores can be had. */
 double cores_per_executor(const struct app *app);
 /* The fewest cores, in whole executors, on which the scenario takes no longer than that. */
-double smallest_cluster(const struct replay *r, struct scenario s, double most_ms);
+struct trial smallest_cluster(const struct replay *r, struct scenario s, double most_ms);
 
 /* `r` is NULL if the accounts are not whole. `curve_only` leaves out the searches for the least
  * time and cores. */

@@ -73,10 +73,7 @@ gather(struct linker *l, struct moment **all, struct moment *more)
 static struct query_links *
 links_of_query(struct linker *l, const struct group *query)
 {
-	const struct group *root =
-		query ? idmap_get(&query->app->queries.by_number, query->root_id) : NULL;
-
-	return query ? &l->queries[(root ? root : query)->place] : NULL;
+	return query ? &l->queries[root_of(query)->place] : NULL;
 }
 
 static struct query_links *

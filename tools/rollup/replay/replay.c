@@ -24,7 +24,8 @@ list_runs(struct replay *r)
 				a->end == NONE ? busy.end : MAX(MIN(busy.end, a->end), busy.start);
 			PUSH(r->arena, r->runs,
 			     ((struct stage_run){
-				     *stage, .attempt = a, .busy = busy,
+				     *stage, .stage_place = (*stage)->place, .attempt = a,
+				     .busy = busy,
 				     .life = {a->start == NONE ? busy.start
 							       : MIN(time_in_span(app, a->start),
 								     busy.start),
@@ -130,6 +131,7 @@ calibrate(struct replay *r, const double *busy_ms)
 				  run->mean_ms;
 			waves = (double)run->tasks / (double)run->most_at_once;
 		}
+		run->remembered_slots = 0;
 		run->overhead_ms =
 			fmin(fmax(excess / waves, -fmin(run->mean_ms / 2, 4 * most)), most);
 	}
@@ -157,12 +159,19 @@ replay_build(struct replay *r, struct arena *a, const struct app *app, const str
 	double *busy_ms = NEW_ARRAY(a, double, r->runs.n);
 	bool changed = false;
 
-	r->remembered = NEW_ARRAY(a, struct remembered, r->runs.n);
-
 	r->replayed_ms = replay_measure(r, (struct scenario){1}, busy_ms);
 	calibrate(r, busy_ms);
 	EACH (run, r->runs)
 		changed |= run->overhead_ms != 0 || run->most_at_once;
 	if (changed)
 		r->replayed_ms = replay_span(r, (struct scenario){1});
+	r->built = true;
+}
+
+void
+replay_each(const struct replay *r, size_t count, numbered_job *job, void *context)
+{
+	enum { LEAST_THREADED_RUNS = 500 };
+
+	side_by_side(count, r && r->runs.n >= LEAST_THREADED_RUNS ? 1 : SIZE_MAX, job, context);
 }

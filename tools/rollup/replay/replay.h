@@ -4,6 +4,7 @@
  */
 #ifndef ROLLUP_REPLAY_REPLAY_H
 #define ROLLUP_REPLAY_REPLAY_H
+#include "base/threads.h"
 #include "rollup/study/lineage.h"
 #include "rollup/study/measures.h"
 
@@ -91,12 +92,10 @@ struct stage_run {
 	size_t burst;         /* how many were launched at once at its start, in no known order */
 	int64_t most_at_once; /* 0, unless it used fewer slots than were free */
 	bool alone, hindered;
-};
-
-/* How long an attempt took with nothing changed, on slots that it had to itself. */
-struct remembered {
-	int64_t slots;
-	double overhead_ms, ms;
+	uint32_t stage_place; /* so that a replay need not look at the stage */
+	/* How long it took with nothing changed, on so many slots that it had to itself. */
+	int64_t remembered_slots;
+	double remembered_ms;
 };
 
 struct replay {
@@ -106,7 +105,7 @@ struct replay {
 	moments;                    /* the first is the application's start, and the last its end */
 	VEC(struct stage_run) runs; /* by stage, and then by attempt */
 	size_t *first_run;          /* of each stage, by its place; one more entry ends the last */
-	struct remembered *remembered; /* for each run; replays fill it in */
+	bool built; /* from then on a replay changes nothing, so several can run at once */
 	VEC(struct cluster *) clusters;
 	double span_ms,
 		replayed_ms;  /* the second is with nothing changed; 0 if it cannot be replayed */
@@ -118,6 +117,9 @@ void replay_build(struct replay *r, struct arena *a, const struct app *app, cons
 		  const struct measure_index *index);
 /* The span of the run in that scenario. On other cores, it is the mean over several draws. */
 double replay_span(const struct replay *r, struct scenario s);
+
+/* Does jobs that each replay the run; side by side, if it is long enough to pay for a thread. */
+void replay_each(const struct replay *r, size_t count, numbered_job *job, void *context);
 
 /* The steps of building, in order. */
 void replay_find_clusters(struct replay *r);

@@ -204,14 +204,15 @@ run_alone(struct schedule *s, const struct stage_run *run, struct progress *p)
 	    (s->events.n && s->events.at[0].rank != SLOTS_CHANGE))
 		return false;
 
-	struct remembered *known = &s->replay->remembered[run - s->replay->runs.at];
-	double ms =
-		unchanged && known->slots == state->slots && known->overhead_ms == run->overhead_ms
-			? known->ms
-			: time_alone(s, run, *p, state->slots);
+	struct stage_run *known = &s->replay->runs.at[run - s->replay->runs.at];
+	double ms = unchanged && run->remembered_slots == state->slots
+			    ? run->remembered_ms
+			    : time_alone(s, run, *p, state->slots);
 
-	if (unchanged && s->scenario.scale == 1)
-		*known = (struct remembered){state->slots, run->overhead_ms, ms};
+	if (!s->replay->built) {
+		known->remembered_slots = state->slots;
+		known->remembered_ms = ms;
+	}
 	if ((s->events.n && s->events.at[0].key < s->now + ms) ||
 	    (state->next_step < run->cluster->steps.n &&
 	     (double)run->cluster->steps.at[state->next_step].time + state->shift < s->now + ms))
@@ -230,10 +231,10 @@ submit(struct schedule *s, const struct stage_run *run)
 	size_t index = (size_t)(run - s->replay->runs.at);
 	struct cluster_state *state = &s->clusters[c->place];
 	struct progress *p = &s->runs[index];
-	bool first = index == s->replay->first_run[run->stage->place];
+	bool first = index == s->replay->first_run[run->stage_place];
 
 	p->change =
-		s->scenario.changes ? s->scenario.changes[run->stage->place] : (struct change){0};
+		s->scenario.changes ? s->scenario.changes[run->stage_place] : (struct change){0};
 	p->change.tasks = first ? p->change.tasks : 0;
 	p->change.unhindered |= p->change.tasks > 0;
 	p->tasks = p->change.tasks ? p->change.tasks : p->change.once && !first ? 0 : run->tasks;
@@ -342,9 +343,28 @@ end_tasks(struct schedule *s, const struct stage_run *run, struct progress *p, i
 	finish_run(s, run);
 }
 
+/* Only for speed: moments mostly come in their order, and a long run's do not fit in the cache. */
+HOT void
+look_ahead(const struct replay *r, const struct moment *m)
+{
+	enum { NEAR = 12, FAR = 32, LINE = 64 };
+
+	if (m->place + FAR >= r->moments.n)
+		return;
+
+	const char *far = (const char *)r->moments.at[m->place + FAR];
+	const char *run = (const char *)r->moments.at[m->place + NEAR]->starts;
+
+	__builtin_prefetch(far);
+	__builtin_prefetch(far + LINE);
+	for (size_t at = 0; run && at < sizeof(struct stage_run); at += LINE)
+		__builtin_prefetch(run + at);
+}
+
 static void
 reach(struct schedule *s, const struct moment *m)
 {
+	look_ahead(s->replay, m);
 	for (const struct follower *f = m->followers; f; f = f->next)
 		if (++s->waited_for[f->moment->place] == f->moment->waits_for)
 			expect(s,

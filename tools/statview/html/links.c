@@ -51,7 +51,9 @@ put_id(const struct markup *m, const struct map *ids, const char *what, struct s
 		return false;
 	buf_add(m->to, S("<a"));
 	put_choice(m, what, id);
-	buf_printf(m->to, ">%.*s</a>", FMT(id));
+	buf_char(m->to, '>');
+	buf_add(m->to, id);
+	buf_add(m->to, S("</a>"));
 	*rest = str_from(*rest, id.n);
 	return true;
 }

@@ -15,11 +15,15 @@ void
 put_text(struct buf *to, struct str raw)
 {
 	while (raw.n) {
+		bool ascii = true;
 		size_t n = 0;
 
-		while (n < raw.n && !is_markup(raw.p[n]))
-			n++;
-		utf8_printable(to, (struct str){raw.p, n});
+		for (; n < raw.n && !is_markup(raw.p[n]); n++)
+			ascii &= raw.p[n] >= ' ' && raw.p[n] <= '~';
+		if (ascii)
+			buf_add(to, (struct str){raw.p, n});
+		else
+			utf8_printable(to, (struct str){raw.p, n});
 		if (n < raw.n)
 			buf_printf(to, "&#%d;", raw.p[n++]);
 		raw = str_from(raw, n);
