@@ -44,3 +44,20 @@ rows() { rollup --by stage,sql,app,operator | cells level,id,metricName,numTasks
 	program='.["Task Info"] | ."Task ID" != 8000 or .Host + 1'
 	ends 1 "evparse --app app --piece 4/4 --where '$program' '$BATS_FILE_TMPDIR/log'" "log:$line: --where"
 }
+
+@test "with --where, pieces keep the tasks that one run does, and a comparison finds no change" {
+	cp "$BATS_FILE_TMPDIR/log" .
+	program='.["Task Info"]["Task ID"] % 3 == 0'
+	evstat -j 1 --where "$program" log >expected
+	ends 0 "evstat -j 2 --where '$program' log | cmp - expected"
+	evstat diff -j 1 log log >expected
+	ends 0 "evstat diff -j 4 log log | cmp - expected"
+}
+
+@test "a task that ends again in a later piece is counted once" {
+	{ cat "$BATS_FILE_TMPDIR/log" && grep -m 1 TaskEnd "$BATS_FILE_TMPDIR/log"; } >log
+	evstat -j 1 log >expected 2>&1 || true
+	ends 0 "grep -F '9,000 tasks' expected"
+	try "evstat -j 4 log >got 2>&1"
+	cmp expected got
+}

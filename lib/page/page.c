@@ -130,13 +130,19 @@ page_field(struct page *p, struct str field, size_t most)
 	return keep(p, &text).p;
 }
 
-const char *
-page_amount(struct page *p, double value, struct str unit)
+static struct str
+amount_text(struct page *p, double value, struct str unit)
 {
 	SHORT_TEXT(text);
 
 	put_human(&text, value, unit);
-	return keep(p, &text).p;
+	return keep(p, &text);
+}
+
+const char *
+page_amount(struct page *p, double value, struct str unit)
+{
+	return amount_text(p, value, unit).p;
 }
 
 const char *
@@ -170,7 +176,7 @@ cell_field(struct page *p, struct str field)
 struct cell
 cell_amount(struct page *p, double value, struct str unit)
 {
-	return (struct cell){.text = str_of(page_amount(p, value, unit)),
+	return (struct cell){.text = amount_text(p, value, unit),
 			     .has_key = true,
 			     .unit = (char)(unit.n ? unit.p[0] : 0),
 			     .key = value};

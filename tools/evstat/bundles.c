@@ -150,9 +150,9 @@ read_bundle(struct batch *b, const struct bundle *logs)
 	const struct log *first = &b->logs.at[logs->at[0]];
 
 	if (logs->n == 1 && first->is_file &&
-	    is_read_in_parts(first->files, first->bytes, b->lanes) &&
-	    read_in_parts(b->recipe, first->files, first->bytes, b->lanes,
-			  work_file(b, "log", logs->at[0])))
+	    is_read_in_parts(b->recipe, first->files, first->bytes, b->lanes) &&
+	    join_states(read_in_parts(b->recipe, first->files, first->bytes, b->lanes),
+			work_file(b, "log", logs->at[0])))
 		return EXIT_DONE;
 	return graver_status(try_or_split(b, logs, try_reading), diag_status());
 }

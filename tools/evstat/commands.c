@@ -32,14 +32,13 @@ open_reports(struct arena *a, struct words paths)
 	}
 }
 
-/* As states_of(), but with -j the parts of a single log have been read by now. */
-static struct pipeline *
+/* With -j, the states of the parts of a single log; or else none. */
+static struct words
 states_in_parts(struct recipe *r, struct words paths)
 {
 	struct logfiles found = {.quiet = true};
 	struct words files = {0};
 	uint64_t bytes = 0;
-	int fd;
 
 	for (size_t i = 0; i < paths.n && r->jobs > 1 && !r->explain; i++)
 		logfiles_find(&found, paths.at[i]);
@@ -50,28 +49,43 @@ states_in_parts(struct recipe *r, struct words paths)
 	}
 
 	bool apart = found.logs == 1 && !found.unlisted.n &&
-		     is_read_in_parts(files, bytes, (size_t)r->jobs);
-	const char *states = apart ? file_in_memory(&r->arena, S(""), &fd) : NULL;
+		     is_read_in_parts(r, files, bytes, (size_t)r->jobs);
 
 	logfiles_free(&found);
-	if (!apart || !read_in_parts(r, files, bytes, (size_t)r->jobs, states))
-		return states_of(r, paths, false);
+	return apart ? read_in_parts(r, files, bytes, (size_t)r->jobs) : (struct words){0};
+}
 
-	struct pipeline *p = NEW(&r->arena, struct pipeline);
-	p->input = states;
+static struct pipeline *
+rollup_of(struct recipe *r, struct words paths, struct words options, const char *by)
+{
+	open_reports(&r->arena, paths);
+
+	struct words parts = states_in_parts(r, paths);
+	struct pipeline *p = parts.n ? NEW(&r->arena, struct pipeline) : states_of(r, paths, false);
+
+	add_operands(&r->arena, PIPE_TO(&r->arena, p, options, "rollup", "--by", by), parts);
 	return p;
+}
+
+/* statdiff takes one file for each side. */
+static struct pipeline *
+side_of(struct recipe *r, struct words paths)
+{
+	struct words parts = states_in_parts(r, paths);
+	struct pipeline *p = NEW(&r->arena, struct pipeline);
+
+	p->input = parts.n ? file_in_memory(&r->arena, S(""), &(int){0}) : NULL;
+	return join_states(parts, p->input) ? p : states_of(r, paths, false);
 }
 
 int
 run_summary(struct recipe *r, struct words paths)
 {
-	open_reports(&r->arena, paths);
+	struct pipeline *p = rollup_of(r, paths, r->catalogs,
+				       r->conf || r->records  ? "finding"
+				       : r->html || r->folded ? "all"
+							      : "overview");
 
-	struct pipeline *p = states_in_parts(r, paths);
-	PIPE_TO(&r->arena, p, r->catalogs, "rollup", "--by",
-		r->conf || r->records  ? "finding"
-		: r->html || r->folded ? "all"
-				       : "overview");
 	PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
 }
@@ -80,12 +94,10 @@ run_summary(struct recipe *r, struct words paths)
 static int
 run_topic(struct recipe *r, struct words paths, const char *topic)
 {
-	open_reports(&r->arena, paths);
-
-	struct pipeline *p = states_in_parts(r, paths);
 	EACH (word, r->catalogs)
 		PUSH(&r->arena, r->rollup, *word);
-	PIPE_TO(&r->arena, p, r->rollup, "rollup", "--by", topic);
+
+	struct pipeline *p = rollup_of(r, paths, r->rollup, topic);
 	if (!r->records)
 		PIPE_TO(&r->arena, p, r->statview, "statview");
 	return run_or_explain(r, p);
@@ -162,7 +174,7 @@ run_diff(struct recipe *r, struct words paths)
 		{paths.at, first_count},
 		{paths.at + first_count + skipped, paths.n - first_count - skipped}};
 	for (size_t i = 0; i < COUNT(sides); i++) {
-		statdiff->inputs[i] = states_in_parts(r, open_folders(&r->arena, sides[i]));
+		statdiff->inputs[i] = side_of(r, open_folders(&r->arena, sides[i]));
 		statdiff->inputs[i]->may_be_damaged = r->allow_partial;
 	}
 	if (!r->records)

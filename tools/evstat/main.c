@@ -88,6 +88,7 @@ forward(struct recipe *r, int code)
 	if (option->has_arg)
 		PUSH(&r->arena, *to, optarg);
 	r->allow_partial |= code == 'a';
+	r->runs_jq |= code == 'W' || code == 'D';
 	r->records |= code == 'R';
 	r->conf |= code == 'N';
 	r->html |= code == 'H';

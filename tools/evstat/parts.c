@@ -4,6 +4,7 @@
 #include "record/reader.h"
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,14 +16,16 @@ struct lane {
 	int fds[2];
 };
 
-/* One chain of filters keeps two cores busy by itself, and a piece must pay for starting another.
+/*
+ * One chain of filters keeps two cores busy by itself, unless it waits for jq. A piece must pay
+ * for starting another.
  */
 static size_t
-piece_count(const char *path, uint64_t bytes, size_t lanes)
+piece_count(const struct recipe *r, const char *path, uint64_t bytes, size_t lanes)
 {
-	enum { LEAST_LANES = 3, LEAST_TEXT = 4 << 20, LEAST_COMPRESSED = 256 << 10 };
+	enum { LEAST_TEXT = 4 << 20, LEAST_COMPRESSED = 256 << 10 };
 	char head[8] = {0};
-	int fd = lanes >= LEAST_LANES && bytes >= (uint64_t)2 * LEAST_COMPRESSED
+	int fd = lanes >= (r->runs_jq ? 2 : 3) && bytes >= (uint64_t)2 * LEAST_COMPRESSED
 			 ? open(path, O_RDONLY | O_CLOEXEC)
 			 : -1;
 	struct str start = {head, fd < 0 ? 0 : sizeof(head)};
@@ -40,10 +43,10 @@ piece_count(const char *path, uint64_t bytes, size_t lanes)
 }
 
 bool
-is_read_in_parts(struct words files, uint64_t bytes, size_t lanes)
+is_read_in_parts(const struct recipe *r, struct words files, uint64_t bytes, size_t lanes)
 {
 	return files.n > 1 ? bytes >= 1 << 20
-			   : files.n && piece_count(files.at[0], bytes, lanes) > 1;
+			   : files.n && piece_count(r, files.at[0], bytes, lanes) > 1;
 }
 
 /* Forks a process that dies with this one, and whose standard output and error are these. */
@@ -112,33 +115,47 @@ read_parts(struct recipe *r, const char *app, const char *piece, const char **fi
 	return status;
 }
 
-static void
-note_ends(struct ended_tasks *ended, const char *states)
+/* A file in memory, mapped; empty if it cannot be. */
+static struct str
+mapped(const char *path)
 {
-	struct reader in;
-	struct record rec;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	size_t bytes = (size_t)MAX(lseek(fd, 0, SEEK_END), 0);
+	void *text = mmap(NULL, bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, fd, 0);
 
-	reader_open(&in, (char *const[]){(char *)states, NULL}, "", NULL);
-	while (reader_next(&in, &rec))
-		if (rec.kind == KIND_END)
-			ended_read(ended, rec_text(&rec, END_endedTasks));
-	reader_close(&in);
+	close(fd);
+	return text == MAP_FAILED ? (struct str){0} : (struct str){text, bytes};
 }
 
+/* These are stagestat's own records, and the few that matter here need no reader. */
 static bool
-join(const struct lane *lanes, size_t count, const char *output)
+note_ends(struct ended_tasks *ended, const char *path)
+{
+	struct str states = mapped(path);
+
+	for (struct str rest = states; rest.n;) {
+		struct str line = str_take(&rest, '\n');
+
+		if (!str_starts(line, "end\t"))
+			continue;
+		for (unsigned field = 0; field < END_endedTasks; field++)
+			str_take(&line, '\t');
+		ended_read(ended, str_take(&line, '\t'));
+	}
+	return !munmap((void *)states.p, states.n);
+}
+
+/* Passes on the lanes' messages, unless a task has ended in two of them. */
+static bool
+accept_lanes(const struct lane *lanes, size_t count)
 {
 	struct ended_tasks ended = {0};
 	struct buf text = {0};
 	bool sound = true;
 
 	for (const struct lane *l = lanes; l < lanes + count; l++)
-		note_ends(&ended, l->states);
-	if (ended_twice(&ended) != NONE)
-		return false;
-	for (const struct lane *l = lanes; l < lanes + count && sound; l++, text.n = 0)
-		sound = read_file(l->states, &text, SIZE_MAX) &&
-			append_file(output, buf_str(&text));
+		sound &= note_ends(&ended, l->states);
+	sound &= ended_twice(&ended) == NONE;
 	for (const struct lane *l = lanes; l < lanes + count && sound; l++)
 		read_file(l->messages, &text, SIZE_MAX);
 	diag_relay(buf_str(&text));
@@ -147,14 +164,28 @@ join(const struct lane *lanes, size_t count, const char *output)
 }
 
 bool
-read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes,
-	      const char *output)
+join_states(struct words paths, const char *output)
+{
+	bool sound = paths.n;
+
+	EACH (path, paths) {
+		struct str states = mapped(*path);
+
+		sound = sound && states.n && append_file(output, states);
+		munmap((void *)states.p, states.n);
+	}
+	return sound;
+}
+
+struct words
+read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes)
 {
 	enum { MOST_LANES = 128 };
 	size_t count =
-		MIN(files.n > 1 ? MIN(lanes, files.n) : piece_count(files.at[0], bytes, lanes),
+		MIN(files.n > 1 ? MIN(lanes, files.n) : piece_count(r, files.at[0], bytes, lanes),
 		    MOST_LANES);
 	struct lane *all = NEW_ARRAY(&r->arena, struct lane, count);
+	struct words states = {0};
 	int unheard, how = 0;
 
 	file_in_memory(&r->arena, S(""), &unheard);
@@ -179,10 +210,13 @@ read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes
 	}
 	for (size_t i = 0; i < count && app; i++)
 		sound &= all[i].pid > 0 && waitpid(all[i].pid, &how, 0) > 0 && !how;
-	sound = sound && join(all, count, output);
+	sound = sound && accept_lanes(all, count);
 	for (size_t i = 0; i < count && app; i++) {
-		close(all[i].fds[0]);
+		if (sound)
+			PUSH(&r->arena, states, all[i].states);
+		else
+			close(all[i].fds[0]);
 		close(all[i].fds[1]);
 	}
-	return sound;
+	return states;
 }

@@ -8,13 +8,15 @@
 
 /* Whether a log of these files and this size is read so. Parts are for any -j, so that their state
  * never depends on it. */
-bool is_read_in_parts(struct words files, uint64_t bytes, size_t lanes);
+bool is_read_in_parts(const struct recipe *r, struct words files, uint64_t bytes, size_t lanes);
 
 /*
- * Writes the log's states to `output`, with `lanes` pipelines at once. Returns false, having said
- * nothing, if a part is damaged or two overlap: only one run of evparse makes the best of that.
+ * Returns files in memory that have the log's states, made by `lanes` pipelines at once. There are
+ * none, and nothing is said, if a part is damaged or two overlap: only one run of evparse makes the
+ * best of that.
  */
-bool read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes,
-		   const char *output);
+struct words read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes);
+/* Writes such files, if there are any, to one. */
+bool join_states(struct words paths, const char *output);
 
 #endif

@@ -8,6 +8,7 @@ struct recipe {
 	struct arena arena;
 	struct words evparse, catalogs, stagestat, rollup, statdiff, stattrend, statview;
 	bool explain, allow_partial, records, conf, html, folded, update;
+	bool runs_jq; /* evparse has a --where or a --define */
 	const char *dir;
 	const char *versus; /* the operand that --vs has become, known by its address */
 	int jobs;

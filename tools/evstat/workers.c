@@ -49,7 +49,8 @@ next_logs(struct workers *c)
 			continue;
 
 		bool alone = !log->is_file ||
-			     is_read_in_parts(log->files, log->bytes, c->batch->lanes) ||
+			     is_read_in_parts(c->batch->recipe, log->files, log->bytes,
+					      c->batch->lanes) ||
 			     is_saved_state(log->files.at[0]);
 		if ((bundle.n && log->found != logs[bundle.at[0]].found) ||
 		    !bundle_up(c, &bundle, &total, c->next_log,

@@ -1,7 +1,7 @@
 #include "rollup/parallel.h"
 #include <pthread.h>
 
-enum { SLOTS_FOR_EACH_WRITER = 2, SLOW_SLOT = MOST_THREADS * SLOTS_FOR_EACH_WRITER };
+enum { SLOTS_FOR_EACH_WRITER = 4, SLOW_SLOT = MOST_THREADS * SLOTS_FOR_EACH_WRITER };
 
 struct slot {
 	struct out out;

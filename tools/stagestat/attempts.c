@@ -76,16 +76,12 @@ scope_state(struct attempts *t, struct scope *s, const struct known_metric *metr
 }
 
 void
-scope_make_pools(struct attempts *t, struct scope *s, const struct task_samples *samples)
+scope_make_pools(struct attempts *t, struct scope *s, uint64_t metrics)
 {
-	for (size_t i = 0; i < samples->n; i++) {
-		unsigned metric = samples->at[i].metric;
-
-		if (UNLIKELY(!s->task_pools[metric]))
-			s->task_pools[metric] =
-				&scope_state(t, s, s->attempt->app->task_metrics[metric], NONE)
-					 ->pool;
-	}
+	EACH_METRIC (metric, metrics & ~s->pooled)
+		s->task_pools[metric] =
+			&scope_state(t, s, s->attempt->app->task_metrics[metric], NONE)->pool;
+	s->pooled |= metrics;
 }
 
 void

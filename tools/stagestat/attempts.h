@@ -25,6 +25,7 @@ struct scope {
 	struct idmap by_metric;         /* of the states that have no id */
 	struct live_state *first_guess; /* for fast.c */
 	struct pool *task_pools[TASK_METRIC_SLOTS];
+	uint64_t pooled; /* the set of those that there are */
 	struct zero_run zeros;
 };
 
@@ -67,8 +68,8 @@ struct scope *attempt_scope(struct attempt *a, const struct str *executor);
 struct live_state *scope_state(struct attempts *t, struct scope *s,
 			       const struct known_metric *metric, int64_t id);
 
-/* Makes sure that there is a pool for each of these samples. */
-void scope_make_pools(struct attempts *t, struct scope *s, const struct task_samples *samples);
+/* Makes sure that there is a pool for each of this set of task metrics. */
+void scope_make_pools(struct attempts *t, struct scope *s, uint64_t metrics);
 
 /* Adds these tasks to the tally that they belong in. Its texts must be interned. */
 void attempt_add_tally(struct attempt *a, const struct tally *more);

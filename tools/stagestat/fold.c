@@ -66,7 +66,7 @@ read_samples(struct folding *f, const struct record *task, enum outcome outcome,
 {
 	int64_t value;
 
-	samples->n = 0;
+	samples->present = samples->zero = 0;
 	samples->by_field[TASK_launchTime] = rec_int(task, TASK_launchTime);
 #pragma GCC unroll 64
 	for (unsigned field = TASK_duration; field < TASK_FIELDS; field++) {
@@ -75,17 +75,16 @@ read_samples(struct folding *f, const struct record *task, enum outcome outcome,
 			continue;
 		if (!field_int(rec_text(task, field), &value))
 			return reader_check(f->in, task);
-		samples->at[samples->n++] =
-			(struct task_sample){field, samples->by_field[field] = value};
+		samples_add(samples, field, value);
 	}
 	/* A failed, killed or speculative attempt's duration is a sample of one more metric. */
 	if ((value = samples->by_field[TASK_duration]) == NONE)
 		return true;
 	if (outcome != OUTCOME_OK)
-		samples->at[samples->n++] = (struct task_sample){
-			outcome == OUTCOME_FAILED ? FAILED_DURATION : KILLED_DURATION, value};
+		samples_add(samples, outcome == OUTCOME_FAILED ? FAILED_DURATION : KILLED_DURATION,
+			    value);
 	if (str_is(rec_text(task, TASK_speculative), "1"))
-		samples->at[samples->n++] = (struct task_sample){SPECULATIVE_DURATION, value};
+		samples_add(samples, SPECULATIVE_DURATION, value);
 	return true;
 }
 
@@ -104,16 +103,16 @@ fold_task(struct folding *f, const struct record *rec)
 
 	tally_task(f, attempt, rec, samples.by_field, p.origin, p.outcome);
 	attempt->counts.tasks++;
-	attempt->counts.samples += (int64_t)samples.n;
+	attempt->counts.samples += __builtin_popcountll(samples.present);
 	busy_add(&attempt->busy, &attempt->arena, samples.by_field[TASK_launchTime],
 		 samples.by_field[TASK_duration]);
 
-	scope_make_pools(&f->attempts, p.scope, &samples);
+	scope_make_pools(&f->attempts, p.scope, samples.present);
 	zeros_take(&p.scope->zeros, p.scope->task_pools, &attempt->arena, &samples,
 		   p.origin); /* only for speed */
-	for (size_t i = 0; i < samples.n; i++)
-		pool_add(p.scope->task_pools[samples.at[i].metric], &attempt->arena,
-			 samples.at[i].value, p.origin);
+	EACH_METRIC (metric, samples.present)
+		pool_add(p.scope->task_pools[metric], &attempt->arena, samples.by_field[metric],
+			 p.origin);
 	fast_fold_samples(f->in, rec, p.scope, p.origin, &f->scratch); /* only for speed */
 }
 

@@ -10,14 +10,22 @@
 
 /* The metrics that one task has. */
 struct task_samples {
-	int64_t by_field[TASK_FIELDS]; /* the same values, and the launch time; NONE for one that is
-					  absent */
-	size_t n;
-	struct task_sample {
-		unsigned metric;
-		int64_t value;
-	} at[TASK_METRIC_SLOTS];
+	int64_t by_field[TASK_METRIC_SLOTS]; /* and its launch time; NONE for one that is absent */
+	uint64_t present, zero;
 };
+
+/* Gives `metric` the number of each one of a set in turn. */
+#define EACH_METRIC(metric, set) \
+	for (uint64_t left = (set), metric; \
+	     left && (metric = (unsigned)__builtin_ctzll(left), true); left &= left - 1)
+
+static inline void
+samples_add(struct task_samples *s, unsigned metric, int64_t value)
+{
+	s->by_field[metric] = value;
+	s->present |= (uint64_t)1 << metric;
+	s->zero |= (uint64_t)!value << metric;
+}
 
 /* All zeroes to start. */
 struct zero_run {

@@ -24,8 +24,8 @@ targets_among(struct arena *a, const struct block *first, const struct block *en
 	return all;
 }
 
-static const struct map *
-targets_named(const struct markup *m, struct str noun, const char **what)
+struct linking
+linking_of(const struct markup *m, struct str noun)
 {
 	static const char *const nouns[] = {"stage",    "stages",    "query", "queries",
 					    "executor", "executors", NULL};
@@ -33,24 +33,23 @@ targets_named(const struct markup *m, struct str noun, const char **what)
 					  &m->targets->executors};
 	int at = str_index(noun, nouns);
 
-	*what = at < 0 ? "" : nouns[at - at % 2];
-	return at < 0 ? NULL : maps[at / 2];
+	return at < 0 ? (struct linking){0} : (struct linking){maps[at / 2], nouns[at - at % 2]};
 }
 
 /* Takes a word, and says whether it was an id of that list. */
 static bool
-put_id(const struct markup *m, const struct map *ids, const char *what, struct str *rest)
+put_id(const struct markup *m, struct linking l, struct str *rest)
 {
 	struct str id = {rest->p, 0};
 
 	while (id.n < rest->n && isalnum((unsigned char)rest->p[id.n]))
 		id.n++;
 	/* "stage 34.0" is from Spark's own message, and "1,200" is a count. */
-	if (!id.n || !map_get(ids, id) ||
+	if (!id.n || !map_get(l.ids, id) ||
 	    (id.n + 1 < rest->n && rest->p[id.n] == '.' && is_digit(rest->p[id.n + 1])))
 		return false;
 	buf_add(m->to, S("<a"));
-	put_choice(m, what, id);
+	put_choice(m, l.what, id);
 	buf_char(m->to, '>');
 	buf_add(m->to, id);
 	buf_add(m->to, S("</a>"));
@@ -60,11 +59,11 @@ put_id(const struct markup *m, const struct map *ids, const char *what, struct s
 
 /* "3, 4 and 7", but not the last of "3, 4 and 9 more". */
 static void
-put_ids(const struct markup *m, const struct map *ids, const char *what, struct str *rest)
+put_ids(const struct markup *m, struct linking l, struct str *rest)
 {
 	static const char *const joints[] = {", ", ",", " and "};
 
-	for (bool joined = put_id(m, ids, what, rest); joined;) {
+	for (bool joined = put_id(m, l, rest); joined;) {
 		joined = false;
 		for (size_t i = 0; i < COUNT(joints) && !joined; i++) {
 			struct str next = *rest, words = next;
@@ -79,7 +78,7 @@ put_ids(const struct markup *m, const struct map *ids, const char *what, struct 
 				return;
 			buf_add(m->to, str_of(joints[i]));
 			*rest = next;
-			if (!(joined = put_id(m, ids, what, rest)))
+			if (!(joined = put_id(m, l, rest)))
 				return;
 		}
 	}
@@ -89,30 +88,24 @@ void
 put_linked_text(const struct markup *m, struct str raw)
 {
 	while (raw.n) {
-		const char *space = memchr(raw.p, ' ', raw.n), *what;
+		const char *space = memchr(raw.p, ' ', raw.n);
 		struct str word = {raw.p, space ? (size_t)(space - raw.p) : raw.n}, noun = word;
 
 		str_drop_prefix(&noun, "(");
 
-		const struct map *ids = targets_named(m, noun, &what);
+		struct linking l = linking_of(m, noun);
 		put_text(m->to, (struct str){word.p, word.n + !!space});
 		raw = str_from(raw, word.n + !!space);
-		if (ids)
-			put_ids(m, ids, what, &raw);
+		if (l.ids)
+			put_ids(m, l, &raw);
 	}
 }
 
-bool
-put_linked_ids(const struct markup *m, const char *title, struct str raw)
+void
+put_linked_ids(const struct markup *m, struct linking l, struct str raw)
 {
-	const char *what;
-	const struct map *ids = targets_named(m, str_of(title), &what);
-
-	if (!ids)
-		return false;
-	put_ids(m, ids, what, &raw);
+	put_ids(m, l, &raw);
 	put_text(m->to, raw);
-	return true;
 }
 
 /* "./" keeps a name with a colon from being taken for a scheme. */

@@ -11,6 +11,12 @@ struct targets {
 	struct map stages, queries, executors;
 };
 
+/* Those of one kind, and its name in a link. */
+struct linking {
+	const struct map *ids;
+	const char *what;
+};
+
 /* Where a page is being written, and how much of it there is room for. */
 struct markup {
 	struct buf *to;
@@ -40,9 +46,9 @@ void put_left_out(struct buf *to, size_t shown, size_t all, const char *noun,
 struct targets targets_among(struct arena *a, const struct block *first, const struct block *end,
 			     size_t most_rows);
 void put_linked_text(const struct markup *m, struct str raw);
-/* False, having written nothing, unless the title is that of a column of stages, queries or
- * executors. */
-bool put_linked_ids(const struct markup *m, const char *title, struct str raw);
+/* By a word or a column's title. It has no ids unless that is of stages, queries or executors. */
+struct linking linking_of(const struct markup *m, struct str noun);
+void put_linked_ids(const struct markup *m, struct linking l, struct str raw);
 void put_file_link(struct buf *to, struct str file, struct str text);
 
 void put_table(const struct markup *m, const struct table *t);

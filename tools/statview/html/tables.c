@@ -10,6 +10,12 @@ static const struct {
 	{""},     {"queries", "query"},     {"stages", "stage"}, {"operators"}, {"jobs", "job"},
 	{"runs"}, {"executors", "executor"}};
 
+/* What the cells of one column have in common. */
+struct column_style {
+	struct linking linking;
+	bool mixed_units;
+};
+
 /* The style sheet draws it from these places. */
 static void
 put_drawing(struct buf *to, const char *class, const float *at, size_t count)
@@ -60,8 +66,10 @@ put_class(struct buf *to, unsigned flags, enum tone tone)
 		    : flags & COLUMN_ELASTIC ? S("e ")
 					     : S(""));
 	buf_add(to, flags & COLUMN_OPTIONAL && !(flags & COLUMN_ALWAYS) ? S("o ") : S(""));
-	buf_add(to, str_of(tone_classes[tone]));
-	to->n -= !tone;
+	if (tone)
+		buf_add(to, str_of(tone_classes[tone]));
+	else
+		to->n--;
 	buf_char(to, '"');
 }
 
@@ -83,7 +91,8 @@ put_contents(struct buf *to, const struct cell *c)
 }
 
 static void
-put_row(const struct markup *m, const struct table *t, size_t row, const bool *mixed_units)
+put_row(const struct markup *m, const struct table *t, size_t row,
+	const struct column_style *styles)
 {
 	const char *chooses = roles[t->role].chooses;
 	struct row_links links = row < t->links.n ? t->links.at[row] : (struct row_links){0};
@@ -102,7 +111,7 @@ put_row(const struct markup *m, const struct table *t, size_t row, const bool *m
 			buf_add(to, S(" data-k="));
 			put_number(to, c->key, 4);
 		}
-		if (mixed_units[i] && c->unit)
+		if (styles[i].mixed_units && c->unit)
 			put_attribute(to, "data-u", (struct str){&c->unit, 1});
 		if (c->shape == SHAPE_BOX || c->shape == SHAPE_SPARK)
 			put_attribute(to, "title", c->text);
@@ -114,24 +123,27 @@ put_row(const struct markup *m, const struct table *t, size_t row, const bool *m
 			buf_char(to, '>');
 		}
 		if ((chooses && !i) || c->shape != SHAPE_TEXT || c->file.n ||
-		    !put_linked_ids(m, t->columns.at[i].title, c->text))
+		    !styles[i].linking.ids)
 			put_contents(to, c);
+		else
+			put_linked_ids(m, styles[i].linking, c->text);
 		buf_add(to, chooses && !i ? S("</a>") : S(""));
 		buf_add(to, flags & COLUMN_ELASTIC && c->text.n ? S("</div>") : S(""));
 	}
 }
 
-static void
-find_mixed_units(const struct table *t, bool *mixed)
+static struct column_style
+style_of(const struct markup *m, const struct table *t, size_t column)
 {
-	for (size_t i = 0; i < t->columns.n; i++) {
-		char unit = 0;
+	struct column_style s = {linking_of(m, str_of(t->columns.at[column].title))};
+	char unit = 0;
 
-		for (size_t at = i; at < t->cells.n && !mixed[i]; at += t->columns.n) {
-			mixed[i] = unit && t->cells.at[at].unit && t->cells.at[at].unit != unit;
-			unit = (char)(unit ? unit : t->cells.at[at].unit);
-		}
+	for (size_t at = column; at < t->cells.n && !s.mixed_units && !m->in_panel;
+	     at += t->columns.n) {
+		s.mixed_units = unit && t->cells.at[at].unit && t->cells.at[at].unit != unit;
+		unit = (char)(unit ? unit : t->cells.at[at].unit);
 	}
+	return s;
 }
 
 void
@@ -143,11 +155,11 @@ put_table(const struct markup *m, const struct table *t)
 	size_t first =
 		!t->elsewhere || m->in_panel || rows <= FIRST_ROWS_AT_MOST ? rows : FIRST_ROWS;
 	struct arena scratch = {0};
-	bool *mixed_units = NEW_ARRAY(&scratch, bool, t->columns.n);
+	struct column_style *styles = NEW_ARRAY(&scratch, struct column_style, t->columns.n);
 	struct buf *to = m->to;
 
-	if (!m->in_panel)
-		find_mixed_units(t, mixed_units);
+	for (size_t i = 0; i < t->columns.n; i++)
+		styles[i] = style_of(m, t, i);
 	buf_add(to, S("<div class=table><table"));
 	put_attribute(to, "data-role", str_of(roles[t->role].name));
 	buf_add(to, S("><thead><tr>"));
@@ -164,12 +176,12 @@ put_table(const struct markup *m, const struct table *t)
 	}
 	buf_add(to, S("<tbody>"));
 	for (size_t row = 0; row < first; row++)
-		put_row(m, t, row, mixed_units);
+		put_row(m, t, row, styles);
 	buf_add(to, S("</table>"));
 	if (first < rows)
 		buf_printf(to, "<script type=text/plain data-rows=%zu>", rows - first);
 	for (size_t row = first; row < rows; row++)
-		put_row(m, t, row, mixed_units);
+		put_row(m, t, row, styles);
 	if (first < rows)
 		buf_add(to, S("</script><noscript>The other rows need JavaScript.</noscript>"));
 	buf_add(to, S("</div>\n"));
