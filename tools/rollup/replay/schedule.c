@@ -197,16 +197,16 @@ static bool
 run_alone(struct schedule *s, const struct stage_run *run, struct progress *p)
 {
 	struct cluster_state *state = &s->clusters[run->cluster->place];
-	bool unchanged = !p->change.tasks && p->change.saved == 0 && p->change.longest_ms == 0 &&
-			 !s->scenario.draw;
+	/* If each task loses the same share of its time, so does the attempt. */
+	bool alike = !p->change.tasks && p->change.longest_ms == 0 && !s->scenario.draw;
 
 	if (s->active_runs > 1 || !state->slots || p->end_times || run->most_at_once ||
 	    (s->events.n && s->events.at[0].rank != SLOTS_CHANGE))
 		return false;
 
 	struct stage_run *known = &s->replay->runs.at[run - s->replay->runs.at];
-	double ms = unchanged && run->remembered_slots == state->slots
-			    ? run->remembered_ms
+	double ms = alike && run->remembered_slots == state->slots
+			    ? run->remembered_ms * (1 - p->change.saved)
 			    : time_alone(s, run, *p, state->slots);
 
 	if (!s->replay->built) {
