@@ -110,11 +110,13 @@ part_states(struct batch *b, const struct bundle *logs, const char *path, struct
 				&p.outs[i];
 	}
 	reader_open(&in, (char *const[]){(char *)path, NULL}, "", NULL);
-	while (sound && reader_next(&in, &rec)) {
+	while (reader_next(&in, &rec)) {
 		struct out *o = out_of_record(&p, b->arena, &rec);
 
-		if ((sound = o))
-			out_copy(o, &rec);
+		if (!(sound = o))
+			break;
+		out_copy(o, &rec);
+		buf_add(&o->text, take_alike(&in, &rec));
 	}
 	a->stands = reader_close(&in) && sound && !p.open_pieces;
 	for (size_t i = 0; i < logs->n; i++)

@@ -88,6 +88,22 @@ note_unread(struct dealing *d, const struct record *fault_record)
 	d->has_unread = true;
 }
 
+struct str
+take_alike(struct reader *in, const struct record *last)
+{
+	struct str head = {last->line.p, last->ends[FIELD_app] + 1},
+		   rest = str_span(in->next, in->end);
+	const char *start = in->next;
+	uint64_t count = 0;
+
+	if (last->kind != KIND_STATE && last->kind != KIND_DECLARE)
+		return S("");
+	for (; rest.n > head.n && !memcmp(rest.p, head.p, head.n); count++)
+		str_take(&rest, '\n');
+	reader_skip(in, rest.p, count);
+	return str_span(start, rest.p);
+}
+
 static void
 survey(struct dealing *d, char *const *paths)
 {
@@ -108,6 +124,7 @@ survey(struct dealing *d, char *const *paths)
 		if (!s || !str_eq(s->logged_as, rec_text(&rec, FIELD_app)))
 			s = share_for(d, rec_text(&rec, FIELD_app));
 		note(s, &rec);
+		s->bytes += take_alike(&in, &rec).n;
 	}
 	reader_close(&in);
 }

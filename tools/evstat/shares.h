@@ -6,7 +6,7 @@
 #define EVSTAT_SHARES_H
 #include "evstat/folders.h"
 #include "record/app_names.h"
-#include "record/writer.h"
+#include "record/reader.h"
 
 /* The log that some states are of. */
 struct origin {
@@ -57,5 +57,11 @@ void shares_add_unfinished(struct shares *s);
 
 /* A state that lies in a folder of logs is most likely a report of ours, of one of them. */
 bool share_is_found_state(const struct share *s);
+
+/*
+ * Only for speed. Takes the states or declarations of one application that follow this one, unread:
+ * they are most of the lines, and stagestat has just written them.
+ */
+struct str take_alike(struct reader *in, const struct record *last);
 
 #endif
