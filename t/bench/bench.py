@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Time evstat on seven shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
+"""Time evstat on eight shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
 
-A PART is shapes, cores or growth; see evstat(7). The logs, some 6 GB, are made once and kept in
+A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 6 GB, are made once and kept in
 BUILD/bench. DuckDB is $DUCKDB, or on PATH.
 """
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 RUNS = 5
+PIECES = 16
 SIMULATE = f"'{sys.executable}' '{HERE}/simulate.py'"
 BATCHES = "--stages-in-query 1 --tasks 4 --plan-metrics 3 --executors 4"
 SMALL = next((HERE.parent / "data/spark35-sql-zstd").glob("local-*"))
@@ -39,7 +41,8 @@ PIPELINE = " | ".join([*FRONT, "rollup --by all", 'csvfmt --outdir "$OUT"'])
 REPORT = 'evstat report -j "$(nproc)" -o "$OUT" "$LOG"'
 SHAPES = {
     "gpu": ("gpu", PIPELINE), "dense": ("dense", PIPELINE), "zstd": ("gpu.zst", PIPELINE),
-    "gzip": ("parts", REPORT), "batches": ("batches", PIPELINE), "fleet": ("fleet", PIPELINE),
+    "gzip": ("parts", REPORT), "batches": ("batches", PIPELINE),
+    "summary": ("batches", 'evstat "$LOG"'), "fleet": ("fleet", PIPELINE),
     "reports": ("fleet", REPORT),
 }
 
@@ -88,15 +91,49 @@ def costs(log: str) -> dict[str, tuple[float, float]]:
     return {tool: (user + system, kib * 1024 / 1e6) for tool, (user, system, kib) in read.items()}
 
 
-def compare_cores() -> None:
-    commands = [f'evstat report -j {jobs} -o "$OUT" "$LOG"' for jobs in (1, 2)]
-    one, two = map(statistics.median, zip(*alternating(commands, "parts")))
-    cpu = {tool: cost[0] for tool, cost in costs("parts").items()}
-    front = cpu["evparse"] + cpu["accumnorm"] + cpu["stagestat"]
-    # Each of the 8 parts takes as long as its evparse, and the rest waits for them all.
-    projected = (max(front / 16, cpu["evparse"] / 8) + cpu["rollup"]
-                 + max(cpu["csvfmt"], cpu["statview"]))
-    print(f"gzip: -j 1 {one:.2f} s, -j 2 {two:.2f} s; projected for 16 cores {projected:.2f} s")
+def wall_and_cpu(command: str, log: str) -> tuple[float, float]:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    wall = seconds(command, log)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def on_one_core(command: str, log: str) -> tuple[float, float]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    times = wall_and_cpu(command, log)
+    os.sched_setaffinity(0, cores)
+    return times
+
+
+def time_pieces(log: str) -> list[float]:
+    """Runs each piece's chain by itself, as it would run with a core of its own."""
+    one, one_cpu = on_one_core('evstat -j 1 "$LOG"', log)
+    chains = [on_one_core(f'evparse --app app-1 --piece {n}/{PIECES} "$LOG" | accumnorm | '
+                          f"stagestat >piece-{n:02}", log) for n in range(1, PIECES + 1)]
+    tail, tail_cpu = wall_and_cpu("rollup --by overview piece-* | statview", log)
+    slowest = max(wall for wall, _ in chains)
+    return [one, slowest, tail, 100 * (slowest + tail) / one,
+            100 * ((sum(cpu for _, cpu in chains) + tail_cpu) / one_cpu - 1),
+            100 * (wall_and_cpu(f'evstat -j {PIECES} "$LOG"', log)[1] / one_cpu - 1)]
+
+
+def compare_pieces() -> None:
+    for log in "gpu", "dense", "batches":
+        rounds = [time_pieces(log) for _ in range(RUNS + 1)][1:]
+        print("{}: one core {:.2f} s; slowest piece {:.2f} s; tail {:.2f} s; together {:.0f}%; "
+              "CPU {:+.0f}%, and {:+.0f}% with all the pieces at once".format(
+                  log, *map(statistics.median, zip(*rounds))), flush=True)
+
+
+def compare_jq() -> None:
+    programs = ['.["Task Info"].Host != "x"', 'tojson != ""']
+    for log in "gpu", "dense":
+        rounds = alternating(['evparse "$LOG"', *(f"evparse --where '{program}' \"$LOG\""
+                                                  for program in programs)], log)
+        print(f"{log}: " + "; ".join(
+            f"--where '{program}' takes {statistics.median(r[n] / r[0] for r in rounds):.1f} "
+            "times as long" for n, program in enumerate(programs, 1)), flush=True)
 
 
 def show_growth() -> None:
@@ -111,7 +148,8 @@ def show_growth() -> None:
 
 
 def main() -> None:
-    parts = {"shapes": compare_shapes, "cores": compare_cores, "growth": show_growth}
+    parts = {"shapes": compare_shapes, "pieces": compare_pieces, "jq": compare_jq,
+             "growth": show_growth}
     build = Path(sys.argv[1]).resolve()
     os.environ["PATH"] = f"{build}/bin:{os.environ['PATH']}"
     (build / "bench").mkdir(exist_ok=True)

@@ -178,8 +178,11 @@ pass_stage(struct folding *f, const struct record *rec)
 static void
 pass_begin(struct folding *f, const struct record *rec)
 {
-	if (!str_eq(rec_text(rec, BEGIN_app), buf_str(&f->begun)) && !f->saved.samples)
+	if (!str_eq(rec_text(rec, BEGIN_app), buf_str(&f->begun)) && !f->saved.samples) {
 		write_all_states(f);
+		/* A later piece of a log lacks its header. Its states will be merged anyway. */
+		f->attempts.letting_go = !rec_text(rec, BEGIN_sparkVersion).n;
+	}
 	f->begun.n = 0;
 	buf_add(&f->begun, rec_text(rec, BEGIN_app));
 	out_copy(f->in->out, rec);
