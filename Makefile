@@ -99,7 +99,7 @@ check-threads: ## run the tests of the threads under ThreadSanitizer
 	@t/run build/threads t/threads.bats
 
 ARM_SOURCES = $(wildcard lib/base/*.c lib/stat/*.c lib/record/*.c tools/evparse/json/*.c) \
-	$(wildcard lib/state/*.c) lib/catalog/metric.c
+	$(wildcard lib/state/*.c) lib/catalog/metric.c tools/stagestat/saving.c
 ARM_TESTS = $(addprefix build/arm/,arithmetic scanners statistics)
 
 build/arm/%: t/unit/%.c $(ARM_SOURCES) $(wildcard lib/*/*.h tools/evparse/json/*.h t/unit/*.h)

@@ -22,7 +22,13 @@ struct arena_block {
 	_Alignas(ALIGN) char bytes[];
 };
 
-enum { OVERHEAD = sizeof(struct arena_block) + SLACK, LARGEST_BLOCK = HUGE_PAGE_BYTES - OVERHEAD };
+/* A huge page is all touched at once, so an arena takes them only when the last is a small part. */
+enum {
+	OVERHEAD = sizeof(struct arena_block) + SLACK,
+	LARGEST_BLOCK = 1 << 20,
+	HUGE_BLOCK = HUGE_PAGE_BYTES - OVERHEAD,
+	HUGE_FROM = 8 << 20,
+};
 
 void *
 huge_pages_new(size_t bytes)
@@ -44,15 +50,15 @@ huge_pages_new(size_t bytes)
 static char *
 add_block(struct arena *a, size_t size)
 {
+	enum { LARGEST_PAGE = 64 << 10 };
+	size_t mapped = size < HUGE_BLOCK ? 0 : ((size + OVERHEAD - 1) | (LARGEST_PAGE - 1)) + 1;
 #ifdef ONE_BLOCK_EACH
-	size_t pages = 0;
-#else
-	size_t pages = size < LARGEST_BLOCK ? 0 : (size + OVERHEAD - 1) / HUGE_PAGE_BYTES + 1;
+	mapped = 0;
 #endif
-	struct arena_block *block = must_have(pages ? huge_pages_new(pages * HUGE_PAGE_BYTES)
-						    : calloc(1, size + OVERHEAD));
+	struct arena_block *block =
+		must_have(mapped ? huge_pages_new(mapped) : calloc(1, size + OVERHEAD));
 
-	*block = (struct arena_block){a->blocks, pages * HUGE_PAGE_BYTES};
+	*block = (struct arena_block){a->blocks, mapped};
 	a->blocks = block;
 	return block->bytes;
 }
@@ -86,12 +92,15 @@ arena_alloc(struct arena *a, size_t size)
 	if (size > LEAST_RELEASED)
 		return add_block(a, size);
 	if (size >= a->left) {
-		size_t wanted = MIN(MAX(2 * a->block_size, SMALLEST_BLOCK), LARGEST_BLOCK);
+		size_t wanted = a->bytes >= HUGE_FROM
+					? HUGE_BLOCK
+					: MIN(a->bytes + SMALLEST_BLOCK, LARGEST_BLOCK);
 
 		if (size > wanted / 2)
 			return add_block(a, size);
 		a->next = add_block(a, wanted);
-		a->left = a->block_size = wanted;
+		a->left = wanted;
+		a->bytes += wanted;
 	}
 	a->next += size;
 	a->left -= size;

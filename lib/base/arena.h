@@ -8,7 +8,7 @@
 struct arena {
 	struct arena_block *blocks;
 	char *next;
-	size_t left, block_size;
+	size_t left, bytes; /* the second is of the blocks that allocations share */
 };
 
 /* Zeroed, aligned for any type, and followed by SLACK readable bytes. Never NULL. */
@@ -16,6 +16,13 @@ void *arena_alloc(struct arena *a, size_t size) __attribute__((returns_nonnull))
 /* Says that an allocation is not needed any more. Only a large one is freed at once. */
 void arena_release(struct arena *a, const void *memory, size_t size);
 void arena_free(struct arena *a);
+/* For scratch memory, which is let go only now and then: each time would cost more than its use. */
+static inline bool
+arena_is_worth_freeing(const struct arena *a)
+{
+	return a->bytes >= 1 << 16;
+}
+
 /* Empties `other`, whose memory now lasts as long as that of `a`. */
 void arena_adopt(struct arena *a, struct arena *other);
 /* The copies end in a NUL, which their length leaves out. */
@@ -24,7 +31,8 @@ struct str arena_printf(struct arena *a, const char *format, ...) PRINTF(2, 3);
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
-/* Whole huge pages, or as many small ones, zeroed and for munmap(); NULL if there is no memory. */
+/* Zeroed pages, huge as far as they fit and can be had, for munmap(); NULL if there is no memory.
+ */
 void *huge_pages_new(size_t bytes);
 
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))

@@ -175,14 +175,14 @@ static void
 count_tasks(struct books *b)
 {
 	struct app *app = b->app;
-	struct map due_of = {0};
 	/* For tasks whose stage the log has lost. */
-	struct group nowhere = {.app = app, .time = no_time_shares};
+	struct group nowhere = {
+		.place = (uint32_t)app->stages.all.n, .app = app, .time = no_time_shares};
 
 	app->accounts.core_ms_used = 0;
 	for (size_t i = 0; i <= app->stages.all.n; i++) {
 		struct group *stage = i < app->stages.all.n ? app->stages.all.at[i] : &nowhere;
-		struct due *due = *map_at_id(&b->scratch, &due_of, (intptr_t)stage) = &b->stages[i];
+		struct due *due = &b->stages[i];
 
 		due->cores_per_task = task_cpus(stage);
 		EACH (a, stage->attempts) {
@@ -198,7 +198,7 @@ count_tasks(struct books *b)
 	EACH (u, app->unfinished) {
 		struct group *stage =
 			idmap_get(&app->stages.by_number, rec_int(u->record, RUNNING_stageId));
-		struct due *due = map_get_id(&due_of, (intptr_t)(stage = stage ? stage : &nowhere));
+		struct due *due = &b->stages[(stage = stage ? stage : &nowhere)->place];
 		int64_t launch = rec_int(u->record, RUNNING_launchTime);
 
 		sweep_add(&b->sweep, PRESENT_TASKS, due,

@@ -88,18 +88,33 @@ figures_of_stage(struct pooler *p, struct arena *a, const struct group *stage)
 	return all;
 }
 
+/* The first time round it is counted, and the second time put in its place. */
 HOT void
-gather(struct pooler *p, const struct series *s)
+gather(struct pooler *p, const struct series *s, bool placing)
 {
 	size_t rank = s->metric->rank;
 
 	if (!has_a_figure(p, s))
 		return;
+	if (placing) {
+		p->sorted.at[p->ends.at[rank]++] = s;
+		return;
+	}
 	while (p->ends.n <= rank)
 		PUSH(&p->arena, p->ends, 0);
 	if (!p->ends.at[rank]++)
 		PUSH(&p->arena, p->ranks, rank);
-	PUSH(&p->arena, p->gathered, s);
+}
+
+HOT void
+gather_all(struct pooler *p, const struct group *g, size_t skipped, bool placing)
+{
+	if (g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST)
+		EACH (s, g->shares)
+			gather(p, *s, placing);
+	for (size_t i = skipped; i < g->stages.n; i++)
+		EACH (s, g->stages.at[i]->series)
+			gather(p, s, placing);
 }
 
 static int
@@ -110,10 +125,11 @@ by_size(const void *a, const void *b)
 
 /* A counting sort by metric, which keeps the order of the stages. */
 static const struct series *const *
-sort_gathered(struct pooler *p)
+sort_series(struct pooler *p, const struct group *g, size_t skipped)
 {
-	size_t next = 0;
+	size_t next = p->ranks.n = 0;
 
+	gather_all(p, g, skipped, false);
 	SORT(p->ranks, by_size);
 	EACH (rank, p->ranks) {
 		size_t count = p->ends.at[*rank];
@@ -121,10 +137,13 @@ sort_gathered(struct pooler *p)
 		p->ends.at[*rank] = next;
 		next += count;
 	}
-	while (p->sorted.n < p->gathered.n)
-		PUSH(&p->arena, p->sorted, NULL);
-	EACH (s, p->gathered)
-		p->sorted.at[p->ends.at[(*s)->metric->rank]++] = *s;
+	if (next > p->sorted.cap) {
+		arena_release(&p->arena, (void *)p->sorted.at,
+			      p->sorted.cap * sizeof(struct series *));
+		p->sorted.cap = MAX(next, 2 * p->sorted.cap);
+		p->sorted.at = NEW_ARRAY(&p->arena, const struct series *, p->sorted.cap);
+	}
+	gather_all(p, g, skipped, true);
 	return p->sorted.at;
 }
 
@@ -142,15 +161,7 @@ static struct figures
 figures_of_several(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
 		   size_t skipped)
 {
-	p->gathered.n = p->ranks.n = 0;
-	if (g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST)
-		EACH (s, g->shares)
-			gather(p, *s);
-	for (size_t i = skipped; i < g->stages.n; i++)
-		EACH (s, g->stages.at[i]->series)
-			gather(p, s);
-
-	const struct series *const *s = sort_gathered(p);
+	const struct series *const *s = sort_series(p, g, skipped);
 	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
 	size_t old = 0, first = 0;
 
@@ -199,8 +210,7 @@ figures_in_turn(struct pooler *p, const struct group *g)
 		       !memcmp(p->last->stages.at, g->stages.at, shared * sizeof(struct group *));
 	struct arena old = {0};
 
-	/* Memory is let go only now and then: after every group would cost more than the group. */
-	if (p->figures_arena.block_size >= 1 << 16) {
+	if (arena_is_worth_freeing(&p->figures_arena)) {
 		old = p->figures_arena;
 		p->figures_arena = (struct arena){0};
 	}

@@ -22,7 +22,7 @@ struct pooler {
 	struct arena arena;
 	struct pool pool;
 	struct run *runs;
-	VEC(const struct series *) gathered, sorted;
+	VEC(const struct series *) sorted;
 	VEC(size_t) ranks; /* of the metrics that were gathered */
 	/* By rank: how many were gathered, and once they are sorted where they end. */
 	VEC(size_t) ends;

@@ -1,5 +1,4 @@
 #include "model/model.h"
-#include <stdio.h>
 
 const char *const level_names[] = {"stage",    "job",  "sql",   "app",   "accumulator", "operator",
 				   "executor", "host", "fleet", "table", "stream",      NULL};
@@ -79,11 +78,14 @@ stage_attempt(const struct group *stage, int64_t id)
 static struct str
 keyed(const struct map *settings, struct str first, struct str second)
 {
-	char key[256];
-	int n = snprintf(key, sizeof(key), "%.*s\t%.*s", (int)MIN(first.n, 120), first.p,
-			 BRIEF(second));
-	const struct setting *s = map_get(settings, (struct str){key, (size_t)n});
+	enum { LONGEST_PART = 120 };
+	char key[2 * LONGEST_PART + 1],
+		*end = str_copy(key, (struct str){first.p, MIN(first.n, LONGEST_PART)});
 
+	*end++ = '\t';
+	end = str_copy(end, (struct str){second.p, MIN(second.n, LONGEST_PART)});
+
+	const struct setting *s = map_get(settings, str_span(key, end));
 	return s ? s->value : S("");
 }
 

@@ -162,7 +162,7 @@ struct group {
 			struct pace in_stage; /* this and the next while one stage is compared */
 			struct group *next_in_stage;
 			struct group *host; /* of an executor, once it has been asked for */
-			VEC(const struct series *) shares; /* see share_series() */
+			VEC(const struct series *) shares; /* only in rollup */
 			int64_t cores, gpus, executor_profile, first_removal;
 			struct str first_reason;
 			bool lost; /* removed, and not in an orderly way */

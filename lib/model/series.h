@@ -8,9 +8,6 @@ bool resolve_types(struct model *m, struct app *app);
 void rank_metrics(struct model *m);
 bool publish_series(struct model *m, struct app *app);
 
-/* Gives executors and hosts their series. Only their rows need it. */
-void share_series(struct model *m, struct app *app);
-
 /* Its largest sample; INT64_MIN if it has none. */
 int64_t series_max(const struct series *s);
 

@@ -42,18 +42,3 @@ slowest_read(struct state_reader *r, const struct record *rec, struct slowest *s
 	else
 		slowest_add(s, &task);
 }
-
-void
-slowest_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
-	      const struct slowest *s)
-{
-	EACH (task, *s) {
-		state_write_head(o, KIND_SLOWEST, app, covers, stage, attempt);
-		out_fixed(o, task->id, 0);
-		out_text(o, *task->executor);
-		out_word(o, outcome_names[task->outcome]);
-		for (size_t i = 0; i < COUNT(task->of); i++)
-			out_int(o, task->of[i]);
-		out_end(o);
-	}
-}

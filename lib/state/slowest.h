@@ -32,7 +32,5 @@ slowest_may_take(const struct slowest *s, int64_t duration)
 void slowest_add(struct slowest *s, const struct slow_task *task);
 /* Adds the record's task. Reports what is wrong to r->in. */
 void slowest_read(struct state_reader *r, const struct record *rec, struct slowest *s);
-void slowest_write(struct out *o, struct str app, enum covers covers, int64_t stage,
-		   int64_t attempt, const struct slowest *s);
 
 #endif

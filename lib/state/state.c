@@ -108,7 +108,7 @@ read_m2(struct str text, double *m2)
 
 	if (str_is(text, "0"))
 		return true;
-	/* As write_m2() has it. */
+	/* As stagestat writes it. */
 	if (text.n > EXPONENT_AT && str_starts(text, "0x1.") && text.p[EXPONENT_AT - 1] == 'p' &&
 	    read_fraction(text.p + 4, &bits) && field_int(str_from(text, EXPONENT_AT), &exponent) &&
 	    exponent > -200 && exponent < 200) {
@@ -249,82 +249,6 @@ task_counts_read(struct state_reader *r, const struct record *rec, struct task_c
 }
 
 void
-state_write_head(struct out *o, enum kind kind, struct str app, enum covers covers, int64_t stage,
-		 int64_t attempt)
-{
-	out_begin(o, kind, app);
-	out_int(o, MIN(kinds[kind].since, (int)RECORD_FORMAT));
-	out_word(o, covers_names[covers]);
-	out_fixed(o, stage, 0);
-	out_fixed(o, attempt, 0);
-}
-
-/* A hexadecimal float, which is exact, and the same with every C library. */
-static void
-write_m2(struct out *o, double m2)
-{
-	int exponent = 0;
-	uint64_t bits = m2 == 0 ? 0 : (uint64_t)(frexp(m2, &exponent) * 0x1p53);
-	char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
-
-	*p++ = '\t';
-	*p++ = '0';
-	if (bits) {
-		p = stpcpy(p, "x1.");
-		for (int shift = 48; shift >= 0; shift -= 4)
-			*p++ = "0123456789abcdef"[bits >> shift & 15];
-		*p++ = 'p';
-		p = put_int(p, exponent - 1);
-	}
-	buf_upto(&o->text, p);
-}
-
-static void
-write_runs(struct out *o, const struct stats *s)
-{
-	if (!s->run_count)
-		out_blank(o, 1);
-	for (size_t i = 0; i < s->run_count; i++) {
-		char *start = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
-		char *p = put_column(start, s->runs[i].value, 0);
-
-		*start = i ? ',' : '\t';
-		if (s->runs[i].count > 1) {
-			p = put_column(start = p, s->runs[i].count, 0);
-			*start = '*';
-		}
-		buf_upto(&o->text, p);
-	}
-}
-
-void
-state_write(struct out *o, struct str head, const struct state *s)
-{
-	const struct stats *stats = &s->stats;
-
-	out_expect(o, KIND_STATE);
-	buf_add(&o->text, head);
-	out_text(o, *s->executor);
-	out_int(o, s->records);
-	out_int(o, s->id);
-	out_text(o, s->metric->text);
-	out_int(o, stats->w.count);
-	if (stats->w.count) {
-		out_fixed(o, stats->w.total, 0);
-		out_fixed(o, stats->min, 0);
-		out_fixed(o, stats->max, 0);
-		write_m2(o, stats->w.m2);
-		out_fixed_if(o, stats->largest.task != NO_TASK, stats->largest.task, 0);
-		out_text(o, *stats->largest.executor);
-	} else {
-		out_blank(o, STATE_completion - STATE_total);
-	}
-	out_fixed_if(o, s->has_completion, s->completion, 0);
-	write_runs(o, stats);
-	out_end(o);
-}
-
-void
 tally_detail_add(struct tally_detail *to, const struct tally_detail *more)
 {
 	if ((uint64_t)DETAIL(more, firstLaunch) < (uint64_t)DETAIL(to, firstLaunch))
@@ -334,36 +258,4 @@ tally_detail_add(struct tally_detail *to, const struct tally_detail *more)
 		if (more->of[i] >= 0 &&
 		    __builtin_add_overflow(MAX(to->of[i], 0), more->of[i], &to->of[i]))
 			to->of[i] = INT64_MAX;
-}
-
-void
-tally_write(struct out *o, struct str app, enum covers covers, int64_t stage, const struct tally *t)
-{
-	state_write_head(o, KIND_TALLY, app, covers, stage, t->attempt);
-	out_text(o, *t->executor);
-	out_int(o, t->count);
-	out_text(o, *t->host);
-	out_word(o, outcome_names[t->outcome]);
-	out_text(o, *t->reason);
-	out_text(o, *t->exception);
-	out_int(o, t->speculative);
-	out_fixed(o, t->duration_ms, 0);
-	for (size_t i = 0; t->detail && i < COUNT(t->detail->of); i++)
-		out_int(o, t->detail->of[i]);
-	out_end(o);
-}
-
-void
-task_counts_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
-		  const struct task_counts *l)
-{
-	if (!l->tasks && !l->omitted_records && !l->slowest)
-		return;
-	state_write_head(o, KIND_LEDGER, app, covers, stage, attempt);
-	out_int(o, l->tasks);
-	out_int(o, l->samples);
-	out_int(o, l->omitted_tasks);
-	out_int(o, l->omitted_records);
-	out_fixed(o, l->slowest, 0);
-	out_end(o);
 }

@@ -1,4 +1,4 @@
-/* state.h - the saved form: the records of stagestat, to and from memory, exactly. */
+/* state.h - the saved form: the records of stagestat, and reading them exactly. */
 #ifndef STATE_STATE_H
 #define STATE_STATE_H
 #include "record/reader.h"
@@ -91,16 +91,6 @@ bool covers_agree(struct state_reader *r, enum covers covers);
 
 /* The fields that all of stagestat's kinds start with. Reading also checks one of their counts. */
 bool state_read_head(struct state_reader *r, const struct record *rec, unsigned count_field);
-void state_write_head(struct out *o, enum kind kind, struct str app, enum covers covers,
-		      int64_t stage, int64_t attempt);
-
-/* `head` is what state_write_head() gave for its attempt. */
-void state_write(struct out *o, struct str head, const struct state *s);
-void tally_write(struct out *o, struct str app, enum covers covers, int64_t stage,
-		 const struct tally *t);
-
-void task_counts_write(struct out *o, struct str app, enum covers covers, int64_t stage,
-		       int64_t attempt, const struct task_counts *l);
 
 /* A state of one sample that no task gave. It has no metric yet. */
 static inline struct state

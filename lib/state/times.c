@@ -1,5 +1,4 @@
 #include "state/times.h"
-#include <inttypes.h>
 
 /* "offset+duration", from the first launch. */
 static bool
@@ -88,46 +87,4 @@ busy_read(struct state_reader *r, const struct record *rec, struct busy *b, stru
 			r->in,
 			"damaged busy record: its tasks and times do not fit together; make it again from the log");
 	return sound;
-}
-
-static void
-put_number(struct buf *to, char before, int64_t number)
-{
-	char *p = buf_room(to, 1 + FIXED_TEXT_MAX);
-
-	*p++ = before;
-	buf_upto(to, put_int(p, number));
-}
-
-void
-busy_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
-	   struct busy *b)
-{
-	char separator = '\t';
-
-	if (!b->tasks)
-		return;
-	busy_sort(b);
-	state_write_head(o, KIND_BUSY, app, covers, stage, attempt);
-	out_int(o, b->tasks);
-	out_int(o, b->timed);
-	out_fixed_if(o, b->timed, b->extent.start, 0);
-	out_fixed_if(o, b->timed, b->extent.end, 0);
-	out_fixed_if(o, b->buckets, (int64_t)1 << b->shift, 0);
-	EACH (task, b->exact) {
-		put_number(&o->text, separator, task->start - b->extent.start);
-		put_number(&o->text, '+', task->end - task->start);
-		separator = ',';
-	}
-	for (int64_t n = b->extent.start >> b->shift; b->buckets && n <= b->extent.end >> b->shift;
-	     n++) {
-		const struct bucket *bucket = busy_bucket(b, n);
-
-		put_number(&o->text, separator, (int64_t)bucket->ms);
-		if (bucket->ms && bucket->cells != UINT64_MAX)
-			buf_printf(&o->text, "/%" PRIx64, bucket->cells);
-		separator = ',';
-	}
-	out_blank(o, !b->timed);
-	out_end(o);
 }

@@ -6,7 +6,5 @@
 
 /* Merges the record into `b`, in the arena. Reports what is wrong to r->in. */
 bool busy_read(struct state_reader *r, const struct record *rec, struct busy *b, struct arena *a);
-void busy_write(struct out *o, struct str app, enum covers covers, int64_t stage, int64_t attempt,
-		struct busy *b);
 
 #endif

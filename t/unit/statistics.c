@@ -2,6 +2,7 @@
  * Welford, Chan and the sketch against two passes over a sorted copy, merged in random trees
  * whose every edge goes through the saved text form.
  */
+#include "stagestat/saving.h"
 #include "state/state.h"
 #include "unit.h"
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "rollup/answer.h"
-#include "model/series.h"
 #include "record/brackets.h"
 #include "report/summary.h"
 #include "rollup/parallel.h"
 #include "rollup/sections.h"
+#include "rollup/shares.h"
 #include "rollup/topics.h"
 #include <pthread.h>
 

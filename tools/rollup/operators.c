@@ -132,13 +132,13 @@ operators_of(struct pooler *p, struct arena *a, const struct model *m, const str
 			.node_name = first->node_name,
 			.stage_ids = same_node ? o[-1].stage_ids
 					       : stage_ids_of(a, first, s.found.at + s.found.n)};
-		for (p->gathered.n = 0; i < s.found.n && s.found.at[i].series->id == o->id; i++) {
+		for (p->sorted.n = 0; i < s.found.n && s.found.at[i].series->id == o->id; i++) {
 			const struct series *series = s.found.at[i].series;
 
-			PUSH(&p->arena, p->gathered, series);
+			PUSH(&p->arena, p->sorted, series);
 			o->tasks += series->stage ? group_tasks(series->stage) : 0;
 		}
-		figure_add(p, a, &o->figure, p->gathered.at, p->gathered.n);
+		figure_add(p, a, &o->figure, p->sorted.at, p->sorted.n);
 	}
 	return all;
 }

@@ -97,21 +97,30 @@ write_in_parallel(const struct parallel *work, struct out *o)
 			 .window = SLOTS_FOR_EACH_WRITER * MIN(cores, MOST_THREADS)};
 	pthread_t threads[MOST_THREADS];
 
+	pthread_mutex_lock(&t.lock);
 	while (helpers + 1 < MIN(MIN(cores, work->count), MOST_THREADS) &&
 	       !pthread_create(&threads[helpers], NULL, help, &t))
 		helpers++;
-	pthread_mutex_lock(&t.lock);
 	while (t.passed < work->count) {
 		struct slot *s = slot_of(&t, t.passed);
 
-		if (!s->done) {
+		/* One whose turn has come before it is begun need not be held. */
+		bool direct = t.begun == t.passed && s != &t.slots[SLOW_SLOT];
+
+		if (!s->done && !direct) {
 			if (!write_next(&t, 0))
 				pthread_cond_wait(&t.changed, &t.lock);
 			continue;
 		}
+		t.begun += direct;
 		pthread_mutex_unlock(&t.lock);
-		pass_on(o, &s->out);
-		work->count_records(work->context, t.passed, &s->out.written);
+		o->written = (struct record_counts){0};
+		if (direct)
+			work->write(work->context, 0, t.passed, o);
+		else
+			pass_on(o, &s->out);
+		work->count_records(work->context, t.passed,
+				    direct ? &o->written : &s->out.written);
 		pthread_mutex_lock(&t.lock);
 		s->done = false;
 		t.passed++;

@@ -41,11 +41,10 @@ add_rows(struct answer *a, const struct row_place *place, struct figures figures
 			rows_add(&a->rows, f);
 }
 
-/* Scratch memory is let go now and then: after every group would cost more than the group. */
 static struct arena *
 scratch(struct answer *a)
 {
-	if (a->scratch.block_size >= 1 << 16)
+	if (arena_is_worth_freeing(&a->scratch))
 		arena_free(&a->scratch);
 	return &a->scratch;
 }

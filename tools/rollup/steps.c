@@ -84,7 +84,7 @@ tour(struct tour t, const struct app *app)
 {
 	EACH (query, app->queries.all) {
 		visit_query(&t, *query);
-		if (t.scratch.block_size >= 1 << 16)
+		if (arena_is_worth_freeing(&t.scratch))
 			arena_free(&t.scratch);
 	}
 	EACH (stage, app->stages.all)

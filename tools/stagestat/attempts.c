@@ -1,4 +1,5 @@
 #include "stagestat/attempts.h"
+#include "stagestat/saving.h"
 
 /*
  * Below this many states, each is written once, at the end. Above it, completed stages are let

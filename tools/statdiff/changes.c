@@ -80,12 +80,13 @@ write_wall_time(struct out *o, const struct comparison *c, const struct pair *p)
 }
 
 static void
-end_time_change(struct out *o, const char *metric, const char *statistic, const int128 *ms)
+end_change(struct out *o, const char *metric, const char *unit, const char *statistic,
+	   const int128 *values)
 {
 	out_word(o, metric);
-	out_word(o, "ms");
+	out_word(o, unit);
 	out_word(o, statistic);
-	write_values(o, ms, true, true, 0);
+	write_values(o, values, true, true, 0);
 	out_blank(o, CHANGE_FIELDS - CHANGE_shift);
 	out_end(o);
 }
@@ -108,7 +109,7 @@ write_accounts(struct out *o, const struct comparison *c)
 		out_begin(o, KIND_CHANGE, id_of(c->app.groups[AFTER]));
 		out_word(o, "span");
 		out_blank(o, CHANGE_metricName - CHANGE_beforeId);
-		end_time_change(o, parts[i].name, "sum", parts[i].ms);
+		end_change(o, parts[i].name, "ms", "sum", parts[i].ms);
 	}
 }
 
@@ -130,11 +131,7 @@ write_cluster(struct out *o, const struct comparison *c)
 		out_begin(o, KIND_CHANGE, id_of(c->app.groups[AFTER]));
 		out_word(o, "cluster");
 		out_blank(o, CHANGE_metricName - CHANGE_beforeId);
-		out_word(o, sizes[i].name);
-		out_text(o, S("count\tmax"));
-		write_values(o, sizes[i].counts, true, true, 0);
-		out_blank(o, CHANGE_FIELDS - CHANGE_shift);
-		out_end(o);
+		end_change(o, sizes[i].name, "count", "max", sizes[i].counts);
 	}
 }
 
@@ -203,7 +200,7 @@ write_operators(struct out *o, struct comparison *c)
 		out_word(o, "operator");
 		out_blank(o, CHANGE_name - CHANGE_beforeId);
 		out_text(o, change->name);
-		end_time_change(o, "ownTime", "sum", change->ms);
+		end_change(o, "ownTime", "ms", "sum", change->ms);
 	}
 }
 

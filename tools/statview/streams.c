@@ -97,8 +97,9 @@ show_stream(struct page *p, const struct subject *s, const struct record *stream
 			    ? SAY(p, " in %s", say_count(p, rec_number(stream, STREAM_runs), "run"))
 			    : ""));
 	if (rec_text(stream, STREAM_source).n)
-		page_note(p, TONE_PLAIN, "From, to", "%s; %s",
+		page_note(p, TONE_PLAIN, "From, to", "%s%s%s",
 			  page_field(p, rec_text(stream, STREAM_source), 120),
+			  rec_text(stream, STREAM_sink).n ? "; " : "",
 			  page_field(p, rec_text(stream, STREAM_sink), 120));
 	if (rec_text(stream, STREAM_processedRate).n)
 		page_note(

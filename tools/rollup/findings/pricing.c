@@ -134,7 +134,7 @@ look_at_stages(struct review *r)
 			estimate(&v, &w);
 			suspect(r, &found, l, &w);
 		}
-		if (scratch.block_size >= 1 << 16)
+		if (arena_is_worth_freeing(&scratch))
 			arena_free(&scratch);
 	}
 	arena_free(&scratch);
