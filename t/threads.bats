@@ -1,6 +1,11 @@
 #!/usr/bin/env bats
-# evparse reads on a second thread once it has had 1 MiB. make check-threads runs these under TSan.
+# make check-threads runs these under TSan. evparse decodes a compressed log on a second thread once it
+# has had 1 MiB, and applications are finished side by side once they have 500 stages among them.
 load common
+
+on_one_core() {
+	taskset -c "$(taskset -pc $$ | sed 's/.*: //; s/[-,].*//')" "$@"
+}
 
 @test "the reading thread gives the records that one thread does, from a file or a pipe" {
 	simulate --stages 10 --tasks 300 >log
@@ -20,7 +25,7 @@ load common
 }
 
 @test "the reading thread stops when a long file proves to be no log" {
-	for _ in {1..200}; do printf '%020000d\n' 1; done >junk
+	for _ in {1..200}; do printf '%020000d\n' 1; done | gzip >junk
 	ends 1 "evparse junk" "not an event log"
 }
 
@@ -37,7 +42,17 @@ load common
 	simulate --stages 1200 --tasks 3 --plan-metrics 3 | states >large
 	for id in {1..20}; do simulate --app "app-$id" | states; done >small
 	for state in large small; do
-		taskset -c "$(taskset -pc $$ | sed 's/.*: //; s/[-,].*//')" rollup --by all $state >expected
+		on_one_core rollup --by all $state >expected
 		ends 0 "rollup --by all $state | cmp - expected"
 	done
+}
+
+@test "applications that are finished side by side have their warnings in the order of their names" {
+	simulate --app app-00 --stages 20 --tasks 3 | sed '$d' | states >one 2>/dev/null
+	for id in {59..10}; do sed "s/app-00/app-$id/g" one; done >many
+	on_one_core rollup --by all many >expected 2>/dev/null
+	rollup --by all many >rows 2>warnings
+	cmp rows expected
+	printf 'app-%s: the numbers are partial\n' {10..59} >ordered
+	grep -o 'app-[0-9]*: the numbers are partial' warnings | cmp - ordered
 }
