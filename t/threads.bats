@@ -48,11 +48,11 @@ on_one_core() {
 }
 
 @test "applications that are finished side by side have their warnings in the order of their names" {
-	simulate --app app-00 --stages 20 --tasks 3 | sed '$d' | states >one 2>/dev/null
-	for id in {59..10}; do sed "s/app-00/app-$id/g" one; done >many
+	simulate --app app-000 --stages 8 --tasks 3 | sed '$d' | states >one 2>/dev/null
+	for id in {599..100}; do sed "s/app-000/app-$id/g" one; done >many
 	on_one_core rollup --by all many >expected 2>/dev/null
 	rollup --by all many >rows 2>warnings
 	cmp rows expected
-	printf 'app-%s: the numbers are partial\n' {10..59} >ordered
+	printf 'app-%s: the numbers are partial\n' {100..599} >ordered
 	grep -o 'app-[0-9]*: the numbers are partial' warnings | cmp - ordered
 }

@@ -6,6 +6,7 @@
 #include "model/judge.h"
 #include "model/link.h"
 #include "model/peaks.h"
+#include "model/profiler.h"
 #include "model/series.h"
 #include "model/streams.h"
 
@@ -43,8 +44,12 @@ finish_half(void *finishing, size_t thread, size_t number)
 	struct model *m = &((struct finishing *)finishing)->copies[thread];
 	struct app *app = m->apps.at[number / 2];
 
-	if (number % 2 == 0)
-		return publish_series(m, app);
+	if (number % 2 == 0) {
+		if (!publish_series(m, app))
+			return false;
+		profiler_note_photon(app);
+		return true;
+	}
 	settle_accounts(m, app);
 	if (app->problems.n)
 		warning("%.*s: the numbers are partial: %.*s", FMT(app->name), FMT(app->problems));

@@ -1,5 +1,4 @@
 #include "model/series.h"
-#include "model/profiler.h"
 
 /* A plan may declare a metric after its first updates, or in another part of the log. */
 bool
@@ -249,6 +248,5 @@ publish_series(struct model *m, struct app *app)
 		sound = sound && publish_stage(m, *stage);
 	}
 	arena_free(&sorter.arena);
-	profiler_note_photon(app);
 	return sound;
 }

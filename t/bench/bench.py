@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time evstat on eight shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
 
-A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 6 GB, are made once and kept in
-BUILD/bench. DuckDB is $DUCKDB, or on PATH.
+A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 6 GB, are made once and kept
+in BUILD/bench. DuckDB is $DUCKDB, or on PATH.
 """
 import os
 import resource

@@ -1,6 +1,5 @@
 #include "evparse/expressions.h"
 #include "base/cli.h"
-#include "evparse/log.h"
 #include "evparse/pruned.h"
 #include "record/record.h"
 #include <inttypes.h>
@@ -170,13 +169,13 @@ run(struct expression *x, jv event, struct buf *why)
 }
 
 bool
-expressions_run(struct spark_log *log, bool define)
+expressions_run(struct expressions *e, struct str text, bool define)
 {
-	struct expressions *e = &log->expressions;
-	jv event = parse_pruned(&e->event, log->json.line);
+	jv event = parse_pruned(&e->event, text);
 	struct buf why = {0};
 	bool keep = true;
 
+	e->complaints.n = 0;
 	/* The filters go first: a definition need only make sense for the tasks that are kept. */
 	for (int defining = 0; defining <= define; defining++) {
 		EACH (x, e->all) {
@@ -189,9 +188,10 @@ expressions_run(struct spark_log *log, bool define)
 			if (why.n)
 				x->value.n = 0;
 			if (why.n && !x->failures++)
-				fault("%s:%" PRIu64 ": %s%.*s: %s", log->file->name.p,
-				      log_line(log, log->line), defining ? "--define " : "--where",
-				      FMT(x->name), buf_cstr(&why));
+				PUSH(&e->arena, e->complaints,
+				     arena_printf(&e->arena, "%s%.*s: %s",
+						  defining ? "--define " : "--where", FMT(x->name),
+						  buf_cstr(&why)));
 		}
 	}
 	jv_free(event);

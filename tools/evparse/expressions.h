@@ -3,8 +3,6 @@
 #define EVPARSE_EXPRESSIONS_H
 #include "evparse/reach.h"
 
-struct spark_log;
-
 struct expression {
 	struct jq_state *program;
 	struct str name;  /* escaped; empty in a --where */
@@ -17,16 +15,17 @@ struct expressions {
 	struct arena arena;
 	VEC(struct expression) all;
 	struct reach event;
-	uint64_t replaced_fields; /* of a task record, by a --define of the same name */
-	struct str filters;       /* the text of every --where */
+	uint64_t replaced_fields;   /* of a task record, by a --define of the same name */
+	struct str filters;         /* the text of every --where */
+	VEC(struct str) complaints; /* of the programs that first failed on the latest event */
 };
 
 /* These end the program, with EXIT_USAGE, on a bad argument. */
 void expressions_add_where(struct expressions *e, const char *program);
 void expressions_add_define(struct expressions *e, const char *name_and_program);
 
-/* Runs the filters on the current event, and with `define` the rest. Returns whether to keep it. */
-bool expressions_run(struct spark_log *log, bool define);
+/* Runs the filters on a task event, and with `define` the rest. Returns whether to keep it. */
+bool expressions_run(struct expressions *e, struct str event, bool define);
 void expressions_free(struct expressions *e);
 
 #endif

@@ -16,12 +16,12 @@ struct reading {
 static struct str
 take_line(struct str *text)
 {
-	const char *end = text->p + text->n, *p = text->p;
+	const char *end = text->p + text->n;
 
-	while (p < end && (p = memchr(p, '\\', (size_t)(end - p))) && p[1] != 'n')
-		p += 2;
+	for (const char *p = text->p; p < end && (p = memchr(p, '\\', (size_t)(end - p))); p += 2)
+		end = p[1] == 'n' ? p : end;
 
-	struct str line = str_span(text->p, p && p < end ? p : end);
+	struct str line = str_span(text->p, end);
 	*text = str_from(*text, MIN(line.n + 2, text->n));
 	return line;
 }

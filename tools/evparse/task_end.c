@@ -43,6 +43,16 @@ write_updates(struct spark_log *log, const struct str *fields)
 	}
 }
 
+static bool
+is_kept(struct spark_log *log, bool define)
+{
+	bool keep = expressions_run(&log->expressions, log->json.line, define);
+
+	EACH (why, log->expressions.complaints)
+		fault("%s:%" PRIu64 ": %s", log->file->name.p, log_line(log, log->line), why->p);
+	return keep;
+}
+
 void
 read_task_end(struct spark_log *log)
 {
@@ -59,7 +69,7 @@ read_task_end(struct spark_log *log)
 		return;
 	if (!resubmitted)
 		starts_note_end(&log->starts, d.id, !log->piece.has_start);
-	if (log->expressions.all.n && !expressions_run(log, !resubmitted))
+	if (log->expressions.all.n && !is_kept(log, !resubmitted))
 		return;
 	if (resubmitted)
 		draft_set(&d, TASK_outcome, "resubmitted");
