@@ -5,7 +5,11 @@ load common
 @test "Welford, Chan and the quantiles hold against a sorted copy, in random trees" { "$BIN/../unit/statistics"; }
 @test "the vector scanner and its portable twin agree" { "$BIN/../unit/scanners"; }
 @test "both scanners agree with libjq" { "$BIN/../unit/against_jq"; }
-@test "jq programs give the same of an event that is pruned to what they can reach" { "$BIN/../unit/reach"; }
+
+@test "jq programs give the same of an event that is pruned to what they can reach" {
+	# libjq 1.6 leaks as it runs some of these programs, on whole events too.
+	LSAN_OPTIONS=detect_leaks=0 "$BIN/../unit/reach"
+}
 
 @test "both scanners give the same bytes at every step, on real and on long logs" {
 	simulate --stages 12 --tasks 300 --plan-metrics 40 | zstd >long.zst
