@@ -127,7 +127,7 @@ def compare_pieces() -> None:
 
 
 def compare_jq() -> None:
-    programs = ['.["Task Info"].Host != "x"', 'tojson != ""']
+    programs = ['.["Task Info"].Host != "x"', "length > 0"]
     for log in "gpu", "dense":
         rounds = alternating(['evparse "$LOG"', *(f"evparse --where '{program}' \"$LOG\""
                                                   for program in programs)], log)
