@@ -61,3 +61,34 @@ rows() { rollup --by stage,sql,app,operator | cells level,id,metricName,numTasks
 	try "evstat -j 4 log >got 2>&1"
 	cmp expected got
 }
+
+# The log with a Databricks header before line $1, and the header's rollover number.
+with_header() {
+	sed "$1i"'{"Event":"DBCEventLoggingListenerMetadata","Spark Version":"3.4.1","Rollover Number":'"$2"',"SparkContext Id":7}'
+}
+
+@test "a file that joins several logs or parts is read whole" {
+	cp "$BATS_FILE_TMPDIR/log" .
+	sed 1d log | with_header 1 0 >first
+	with_header 20 1 <first >early-part
+	with_header 9000 1 <first >late-part
+	with_header 9000 2 <first >lost-part
+	sed '1d; /ApplicationStart/d' log | with_header 1 3 >lone-part
+	{ simulate --app other && cat log; } >small-and-large
+	{ cat log && simulate --app other | grep -v 'TaskEnd'; } >large-and-idle
+	{ sed '/ApplicationStart/d; $d' log && grep ApplicationStart log && tail -1 log; } >late-start
+	for file in *-*; do
+		evstat -j 1 "$file" >expected 2>&1
+		ends 0 "grep -F '9,000 tasks' expected"
+		ends 0 "evstat -j 4 $file 2>&1 | cmp - expected"
+	done
+	ends 1 "evparse --app app --piece 1/2 early-part" "early-part:20: another log or part starts here"
+}
+
+@test "tasks that end after the application has are no sign of a doubled piece" {
+	sed '/ApplicationEnd/d' "$BATS_FILE_TMPDIR/log" >body
+	{ head -20 body && tail -1 "$BATS_FILE_TMPDIR/log" && tail -n +21 body; } >log
+	evstat -j 1 log >expected
+	ends 0 "grep -F '9,000 tasks' expected"
+	ends 0 "evstat -j 4 log | cmp - expected"
+}

@@ -41,10 +41,12 @@ by_part(const void *left, const void *right)
 					      : piece_by_source(a, b);
 }
 
-/* Told by content, since one log may go by two names. */
+/* Told by content, since one log may go by two names. Pieces that were cut alike have numbers. */
 static bool
 overlap(const struct piece *a, const struct piece *b)
 {
+	if (a->parts > 0 && a->parts == b->parts)
+		return a->first_part == b->first_part;
 	return (a->has_start && b->has_start) ||
 	       (a->first_task != NONE && a->first_task == b->first_task) ||
 	       (a->has_start && a->has_end && b->first_task != NONE) ||

@@ -1,5 +1,7 @@
 /* application.c - the events that start and end a log and an application. */
+#include "base/diag.h"
 #include "evparse/readers.h"
+#include <inttypes.h>
 
 enum {
 	KEY_VERSION,
@@ -38,10 +40,22 @@ keep(struct spark_log *log, struct token t)
 	return arena_str(&log->names, buf_str(&log->scratch));
 }
 
+/* The pieces of --piece are numbered as the parts of one log, and only the first can start it. */
+static void
+check_cut(struct spark_log *log, bool follows_another)
+{
+	if (log->cut.count && (follows_another || log->cut.number > 1))
+		die(EXIT_FAULT,
+		    "%s:%" PRIu64
+		    ": another log or part starts here, so the file cannot be cut into pieces; read it whole",
+		    log->file->name.p, log_line(log, log->line));
+}
+
 /* Logs and parts may be joined end to end, and each gets its own brackets. */
 static void
 start_piece(struct spark_log *log, bool new_application, struct token version)
 {
+	check_cut(log, log->piece.begun);
 	write_open_tasks(log);
 	if (log->piece.begun)
 		log_end_piece(log);
@@ -71,6 +85,7 @@ read_databricks_header(struct spark_log *log)
 	int64_t rollover = token_int(&log->json, t[KEY_ROLLOVER]);
 	struct str context = keep(log, t[KEY_CONTEXT]), before = log->identity.context;
 
+	check_cut(log, rollover > 0);
 	start_piece(log, rollover == 0 || (context.n && before.n && !str_eq(context, before)),
 		    t[KEY_VERSION]);
 	if (context.n)
@@ -100,6 +115,7 @@ read_application_start(struct spark_log *log)
 
 	if (!read_members(log, t))
 		return;
+	check_cut(log, false);
 	if (log->piece.has_start) /* the next log, of a Spark too old to write LogStart */
 		start_piece(log, true, (struct token){0});
 	log_begin_piece(log, &(struct app_start){t[KEY_ID], t[KEY_ATTEMPT], t[KEY_NAME],
