@@ -194,6 +194,38 @@ reads() { echo '"Input Metrics":{"Bytes Read":'"$1}"; }
 	done
 }
 
+# said_in_pieces RULE: its text, when the log is read in four pieces
+said_in_pieces() {
+	for n in 1 2 3 4; do states --app app --piece $n/4 log; done | rollup --by finding |
+		awk -F'\t' -v rule="$1" '$1 == "finding" && $3 == rule { print $7 }'
+}
+
+@test "tasks that wait for one executor are said to, however their log is cut" {
+	{
+		for host in a b c d; do added $host 0 1; done
+		job 0 0 80000 && stage 0 40 0 80000
+		for n in {0..39}; do HOST=a FIRST=$n AT=$((n * 2000)) tasks 1 2000; done
+	} | run_of 80000 >log
+	for got in "$(said locality)" "$(said_in_pieces locality)"; do
+		contains "$got" "they ran on 1 executor, 1 at a time, while 4 slots were there"
+	done
+}
+
+@test "of two slow executors the one that took longer is named, however their log is cut" {
+	{
+		for host in a b c; do added $host 0 1; done
+		job 0 0 240000 && stage 0 254 0 240000
+		for n in {0..5}; do HOST=b FIRST=$n AT=$((n * 30000)) tasks 1 30000; done
+		for n in {0..239}; do
+			HOST=a FIRST=$((n + 6)) AT=$((n * 1000)) tasks 1 1000
+			((n % 30)) || HOST=c FIRST=$((n / 30 + 246)) AT=$((n * 1000)) tasks 1 30000
+		done
+	} | run_of 240000 >log
+	for got in "$(said slow-host)" "$(said_in_pieces slow-host)"; do
+		contains "$got" "executor c on c took"
+	done
+}
+
 @test "a spill of 50 MiB costs its share of the bytes moved: twice one, against six" {
 	MORE='"Disk Bytes Spilled":5242880,"Memory Bytes Spilled":1000000000,'$(reads 31457280) tasks 10 40000 | busy_run 40000
 	costs spill,stage,0,10000

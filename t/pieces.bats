@@ -92,3 +92,10 @@ with_header() {
 	ends 0 "grep -F '9,000 tasks' expected"
 	ends 0 "evstat -j 4 log | cmp - expected"
 }
+
+@test "a value that cannot be read has one warning, with the count in the whole log" {
+	sed 's/"Name":"gpuTime","Update":"[^"]*"/"Name":"gpuTime","Update":"soon"/' "$BATS_FILE_TMPDIR/log" >log
+	evstat -j 4 log >/dev/null 2>warnings
+	got=$(grep -o '[0-9,]* unreadable values' warnings | tr -d ,)
+	equal "$got" "9000 unreadable values"
+}

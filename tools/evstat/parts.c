@@ -145,7 +145,20 @@ note_ends(struct ended_tasks *ended, const char *path)
 	return !munmap((void *)states.p, states.n);
 }
 
-/* Passes on the lanes' messages, unless a task has ended in two of them. */
+/* The later filters name a line of their own input, and count only what they have seen. */
+static bool
+is_all_from_evparse(struct str messages)
+{
+	while (messages.n)
+		if (!str_starts(str_take(&messages, '\n'), "evparse: "))
+			return false;
+	return true;
+}
+
+/*
+ * Passes on the lanes' messages. False if a task has ended in two of them, or if one chain would
+ * have put the messages another way.
+ */
 static bool
 accept_lanes(const struct lane *lanes, size_t count)
 {
@@ -156,9 +169,15 @@ accept_lanes(const struct lane *lanes, size_t count)
 	for (const struct lane *l = lanes; l < lanes + count; l++)
 		sound &= note_ends(&ended, l->states);
 	sound &= ended_twice(&ended) == NONE;
-	for (const struct lane *l = lanes; l < lanes + count && sound; l++)
+	for (const struct lane *l = lanes; l < lanes + count && sound; l++) {
+		size_t before = text.n;
+
 		read_file(l->messages, &text, SIZE_MAX);
-	diag_relay(buf_str(&text));
+		sound = !before || text.n == before;
+	}
+	sound = sound && is_all_from_evparse(buf_str(&text));
+	if (sound)
+		diag_relay(buf_str(&text));
 	buf_free(&text);
 	return sound;
 }

@@ -2,10 +2,24 @@
  * come. */
 #include "rollup/findings/advice.h"
 
+/*
+ * Adds a tally's time to its executor's, and returns the sum. An executor has a tally for each
+ * stage attempt, and for each part of a log that was read apart.
+ */
+static int128
+add_time(struct review *r, struct map *times, const struct tally *t)
+{
+	void **slot = map_at_borrowed(&r->page.arena, times, *t->executor);
+	int128 *ms = *slot = *slot ? *slot : NEW(&r->page.arena, int128);
+
+	return *ms += t->duration_ms;
+}
+
 static bool
 sees_locality(struct review *r, const struct finding_rule *rule, struct stage_view *v,
 	      struct waste *w)
 {
+	struct map times = {0};
 	double near = 0, known = 0;
 
 	if (!v->run || !v->run->hindered || r->app->executors.all.n < 2 ||
@@ -21,8 +35,10 @@ sees_locality(struct review *r, const struct finding_rule *rule, struct stage_vi
 			known += count;
 			near += i < 2 ? count : 0;
 		}
-		w->amounts[0] += t->outcome == OUTCOME_OK && !t->speculative;
+		if (t->outcome == OUTCOME_OK && !t->speculative)
+			add_time(r, &times, t);
 	}
+	w->amounts[0] = (double)times.n;
 	w->amounts[1] = SUM(v, duration) / fmax((double)(v->run->busy.end - v->run->busy.start), 1);
 	w->cure.unhindered = true;
 	/* Slots that were free may have been too slow to be filled, which is the driver's fault. */
@@ -64,7 +80,9 @@ sees_slow_host(struct review *r, const struct finding_rule *rule, struct stage_v
 	       struct waste *w)
 {
 	struct pace_of_some sides[2] = {0}, *slow = &sides[1], *peers = sides;
-	double most_ms = 0, ratio = limit(r, rule, "ratio");
+	double ratio = limit(r, rule, "ratio");
+	struct map times = {0};
+	int128 most_ms = 0;
 
 	for (size_t i = 0; v->stage->tallies.n > 1 && i < v->stage->tallies.n; i++) {
 		const struct tally *t = &v->stage->tallies.at[i];
@@ -82,8 +100,10 @@ sees_slow_host(struct review *r, const struct finding_rule *rule, struct stage_v
 					: 0;
 		side->longest =
 			fmax(side->longest, t->detail ? (double)DETAIL(t->detail, longest) : 0);
-		if (side == slow && to_double(t->duration_ms) > most_ms) {
-			most_ms = to_double(t->duration_ms);
+
+		int128 ms = side == slow ? add_time(r, &times, t) : 0;
+		if (ms > most_ms) {
+			most_ms = ms;
 			w->other = executor;
 		}
 	}
