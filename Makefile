@@ -14,6 +14,9 @@ ARCHIVE_LIBS = -larchive
 # Each program loads only the libraries that it uses.
 LIBS = -Wl,--as-needed -ljq $(ARCHIVE_LIBS) -lzstd -llz4 -lsnappy -llzf -lisal -lxxhash -lyaml -lm
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+# The web page lays out plans with this library, and carries it with its licence.
+D3_HIERARCHY ?= /usr/share/nodejs/d3-hierarchy/dist/d3-hierarchy.min.js
+D3_LICENCE ?= /usr/share/doc/node-d3-hierarchy/copyright
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 names = $(basename $(notdir $(wildcard $1/*.c)))
@@ -23,7 +26,7 @@ files_of = $(wildcard $(foreach ending,c css js,tools/$1/*.$(ending) tools/$1/*/
 TOOLS := $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS := $(TOOLS:%=$(BUILD)/bin/%)
 UNIT_TESTS := $(addprefix $(BUILD)/unit/,$(call names,t/unit))
-EMBEDDED := $(wildcard catalog/*.yaml) $(filter-out %.c,$(call files_of,*))
+EMBEDDED := $(wildcard catalog/*.yaml) $(filter-out %.c,$(call files_of,*)) $(BUILD)/layout.js
 LIBRARY := $(BUILD)/libevstat.a
 # Every tool less its main(), for the unit tests and the fuzzers.
 TOOL_PARTS := $(BUILD)/libtools.a
@@ -55,6 +58,12 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
+$(BUILD)/layout.js: $(wildcard $(D3_HIERARCHY) $(D3_LICENCE)) | $(AFTER_DEPS)
+	@test -r $(D3_HIERARCHY) -a -r $(D3_LICENCE) || \
+		{ echo 'd3-hierarchy is missing: run make deps, or set D3_HIERARCHY and D3_LICENCE' >&2; exit 1; }
+	@mkdir -p $(@D)
+	{ sed 's,^,// ,' $(D3_LICENCE); echo; cat $(D3_HIERARCHY); echo; } >$@
+
 $(EMBEDDED:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: % | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	{ echo '#include "base/str.h"'; echo 'static const unsigned char bytes[] = {'; \
@@ -75,11 +84,12 @@ $(BUILD)/obj/commit.o: $(BUILD)/commit.c | $(AFTER_DEPS)
 	$(COMPILE) -c -o $@ $<
 
 $(LIBRARY): $(call objects,$(wildcard lib/*/*.c catalog/*.yaml) commit)
-$(TOOL_PARTS): $(call objects,$(filter-out %/main.c,$(call files_of,*)))
+$(TOOL_PARTS): $(call objects,$(filter-out %/main.c,$(call files_of,*)) $(BUILD)/layout.js)
 $(LIBRARY) $(TOOL_PARTS):
 	rm -f $@
 	$(AR) qcs $@ $^
 
+$(BUILD)/bin/statview: $(call objects,$(BUILD)/layout.js)
 $(PROGRAMS): $(BUILD)/bin/%: $$(call objects,$$(call files_of,$$*)) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)

@@ -202,3 +202,15 @@ sort_elements(void *elements, size_t n, size_t size, int (*compare)(const void *
 		}
 	}
 }
+
+int
+by_amount(const void *a, const void *b)
+{
+	return ORDER(*(const double *)a, *(const double *)b);
+}
+
+int
+by_integer(const void *a, const void *b)
+{
+	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}

@@ -67,5 +67,8 @@ void sort_elements(void *elements, size_t n, size_t size,
 		   int (*compare)(const void *, const void *));
 
 #define SORT(v, compare) sort_elements((void *)(v).at, (v).n, sizeof(*(v).at), compare)
+/* For that: the order of two doubles, and of two int64_t. */
+int by_amount(const void *a, const void *b);
+int by_integer(const void *a, const void *b);
 
 #endif

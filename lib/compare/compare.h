@@ -5,6 +5,7 @@
 #include "record/reader.h"
 
 enum side { BEFORE, AFTER, SIDES };
+extern const char *const side_names[];
 
 /* What rollup --by cost,finding wrote of one run. All zeroes is empty. */
 struct costed_run {

@@ -14,16 +14,12 @@ costed_run_add(struct costed_run *run, struct arena *a, struct reader *in, const
 		run->summary = rec_keep(a, rec);
 }
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const double *)a, *(const double *)b);
-}
+const char *const side_names[] = {"before", "after", NULL};
 
 double
 median_value(double *values, size_t count)
 {
-	sort_elements(values, count, sizeof(*values), by_value);
+	sort_elements(values, count, sizeof(*values), by_amount);
 	return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : 0;
 }
 

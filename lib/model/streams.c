@@ -2,12 +2,6 @@
 #include "page/phrases.h"
 #include <math.h>
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const double *)a, *(const double *)b);
-}
-
 double
 median_of_batches(const struct record *const *batches, size_t count, unsigned field)
 {
@@ -17,7 +11,7 @@ median_of_batches(const struct record *const *batches, size_t count, unsigned fi
 	for (size_t i = 0; i < count; i++)
 		if (rec_text(batches[i], field).n)
 			PUSH(&scratch, values, rec_number(batches[i], field));
-	SORT(values, by_value);
+	SORT(values, by_amount);
 
 	double median = values.n ? values.at[values.n / 2] : NAN;
 	arena_free(&scratch);
@@ -163,7 +157,7 @@ median_batch_ms(struct model *m, const struct group *stream)
 		if ((*query)->status == STATUS_SUCCEEDED && (*query)->wall_ms != NONE &&
 		    ((*query)->root_id == NONE || (*query)->root_id == (*query)->number))
 			PUSH(&m->arena, times, (double)(*query)->wall_ms);
-	SORT(times, by_value);
+	SORT(times, by_amount);
 	return times.n ? whole_ms(times.at[times.n / 2]) : NONE;
 }
 

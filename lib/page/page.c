@@ -28,11 +28,18 @@ keep(struct page *p, struct buf *text)
 	return copy;
 }
 
-void
+struct block *
 page_mark(struct page *p, enum block_kind kind, struct str text)
 {
 	p->heading = NULL;
 	add_block(p, (struct block){.kind = kind, .text = text});
+	return END_OF(p->blocks) - 1;
+}
+
+void
+page_view(struct page *p, const char *name, const char *title)
+{
+	page_mark(p, BLOCK_VIEW, str_of(title))->label = name;
 }
 
 void
@@ -50,16 +57,26 @@ page_note(struct page *p, enum tone tone, const char *label, const char *format,
 	va_start(args, format);
 	buf_vprintf(&text, format, args);
 	va_end(args);
-	add_block(p, (struct block){BLOCK_NOTE, tone, label, keep(p, &text), NULL});
+	add_block(p, (struct block){BLOCK_NOTE, tone, label, keep(p, &text)});
 }
 
-struct picture *
-page_picture(struct page *p)
+struct card *
+page_card(struct page *p, enum block_kind kind, struct card card)
 {
-	struct picture *picture = NEW(&p->arena, struct picture);
+	struct card *kept = NEW(&p->arena, struct card);
 
-	add_block(p, (struct block){.kind = BLOCK_PICTURE, .picture = picture});
-	return picture;
+	*kept = card;
+	add_block(p, (struct block){.kind = kind, .card = kept});
+	return kept;
+}
+
+struct bars *
+page_bars(struct page *p)
+{
+	struct bars *bars = NEW(&p->arena, struct bars);
+
+	add_block(p, (struct block){.kind = BLOCK_BARS, .bars = bars});
+	return bars;
 }
 
 struct table *

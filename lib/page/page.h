@@ -33,8 +33,7 @@ struct cell {
 	union {
 		float at[4];
 		const struct spark *spark;
-		struct str file; /* that a text links to: a path, from the page's folder unless it
-				    is absolute; or "#why=" and a fold's label */
+		const char *href; /* where a text leads; may be NULL */
 	};
 };
 
@@ -51,7 +50,7 @@ struct table_column {
 	unsigned flags;
 };
 
-/* On the web page, choosing a query, a stage or a job narrows the tables below it. */
+/* On the web page, a query, a stage or a job that is chosen narrows the tables of its parts. */
 enum table_role {
 	ROLE_NONE,
 	ROLE_QUERIES,
@@ -66,6 +65,10 @@ struct row_links {
 	struct str groups, stages; /* comma lists of ids; a group is a query, or a recurring job */
 };
 
+struct table_option {
+	const char *name, *value;
+};
+
 struct table {
 	enum table_role role;
 	VEC(struct table_column) columns;
@@ -73,54 +76,70 @@ struct table {
 	VEC(struct row_links) links; /* one for each row, if it has a role */
 	size_t left_out;             /* rows that were not added */
 	const char *elsewhere;       /* where all the rows are, if a page could have too many */
+	const char *picture;         /* if a script draws it in place of a table: which picture */
+	VEC(struct table_option) options; /* of that */
 };
 
-/* Something on a time axis, or in a flame graph. */
-struct span {
-	double from, upto; /* fractions of the picture's width */
-	unsigned depth;    /* in a flame graph */
+/* An href is a path, or a fragment of name=value pairs, or both; and it is already escaped. */
+struct link {
+	const char *text, *href;
+};
+
+struct links {
+	struct link *at;
+	size_t n, cap;
+};
+
+/* A headline figure, a finding, or a text to copy. Any part may be NULL. */
+struct card {
 	enum tone tone;
-	struct str text, hint;
-	struct row_links links;
+	const char *anchor; /* the fragment that leads to it */
+	const char *title, *amount, *text, *advice, *code;
+	struct links links;
 };
 
-enum { PARTS = 4 };
-
-/* A stretch of a time axis: the cores that were held and busy, and its share in each part. */
-struct stretch {
-	double upto, held, busy, parts[PARTS];
+/* A line of a tree. Its bar runs between two fractions of the picture's width. */
+struct bar {
+	unsigned depth;
+	double from, upto;
+	const char *colour; /* a class of the style sheet */
+	const char *anchor, *text, *amount, *share;
+	struct links links;
+	bool open; /* at first */
 };
 
-/* Only the web page has these. */
-struct picture {
-	VEC(struct stretch) stretches;
-	VEC(struct span) spans; /* the weightiest first; in a flame graph, each after its parent */
-	size_t left_out;
-	VEC(const char *) axis; /* evenly spaced labels; none for a flame graph */
-	const char *const *part_names;
+struct bars {
+	struct bar *at; /* each after its parent */
+	size_t n, cap;
 };
 
+/* A terminal has only the first five. */
 enum block_kind {
-	BLOCK_TITLE,
+	BLOCK_TITLE, /* on the web its label says what sort of page it opens */
 	BLOCK_HEADING,
 	BLOCK_NOTE,
 	BLOCK_BANNER,
 	BLOCK_TABLE,
-	BLOCK_PICTURE,
-	BLOCK_PANEL,   /* what follows is shown when the stage that its text names is chosen */
-	BLOCK_OVERALL, /* ends the panels; what follows is shown while no stage is chosen */
-	BLOCK_FOLD, /* a heading; what follows is shown on request, or when a link names its label
-		     */
-	BLOCK_BACK, /* a link to the file that its text names */
+	BLOCK_BYLINE,
+	BLOCK_VIEW,   /* what follows is a tab with that title, which its label names in a link */
+	BLOCK_PANEL,  /* what follows is shown when a link has its text, such as "stage=4" */
+	BLOCK_COLUMN, /* what follows takes half the width, if there is room for that */
+	BLOCK_TILE,
+	BLOCK_CARD,
+	BLOCK_COPY, /* a card whose text is for a file, and whose code is for a command */
+	BLOCK_BARS,
 };
 
 struct block {
 	enum block_kind kind;
 	enum tone tone;
-	const char *label; /* of a note; may be NULL */
+	const char *label; /* may be NULL */
 	struct str text;
-	struct table *table;
-	struct picture *picture;
+	union {
+		struct table *table;
+		struct card *card;
+		struct bars *bars;
+	};
 };
 
 /* All zeroes is the empty page. */
@@ -128,14 +147,20 @@ struct page {
 	struct arena arena;
 	VEC(struct block) blocks;
 	const char *heading; /* waits for something to stand under it */
+	bool web;
+	struct str title;  /* for a browser's tab, if not the first block's text */
+	const char *index; /* the href of the list of runs that it is one of; may be NULL */
 };
 
 /* Adds a block that has nothing but a text, and forgets a heading that still waits. */
-void page_mark(struct page *p, enum block_kind kind, struct str text);
+struct block *page_mark(struct page *p, enum block_kind kind, struct str text);
+/* Starts a tab of the web page. */
+void page_view(struct page *p, const char *name, const char *title);
 void page_heading(struct page *p, const char *text);
 void page_note(struct page *p, enum tone tone, const char *label, const char *format, ...)
 	PRINTF(4, 5);
-struct picture *page_picture(struct page *p);
+struct card *page_card(struct page *p, enum block_kind kind, struct card card);
+struct bars *page_bars(struct page *p);
 struct table *page_table(struct page *p);
 void table_column(struct page *p, struct table *t, const char *title, unsigned flags);
 void table_add(struct page *p, struct table *t, struct cell c);

@@ -243,7 +243,7 @@ enum { MOST_FIELDS = 256 };
 #define FINDING_COLUMNS(X, K) \
 	X(K, rule, T) X(K, level, T) X(K, id, T) X(K, costTime, N) X(K, text, T) X(K, advice, T) \
 	X(K, costOf, T) X(K, taskTime, N) X(K, title, T) X(K, settings, T) X(K, basis, T) \
-	X(K, costId, T) X(K, urgent, I)
+	X(K, costId, T) X(K, urgent, I) X(K, sqlId, I) X(K, stageId, I) X(K, nodeId, I)
 #define COST_COLUMNS(X, K) \
 	X(K, id, T) X(K, parent, T) X(K, time, I) X(K, what, T) X(K, part, T) X(K, taskTime, I) \
 	X(K, count, I) X(K, sqlId, I) X(K, jobId, I) X(K, stageId, I) X(K, nodeId, I)
@@ -262,7 +262,9 @@ enum { MOST_FIELDS = 256 };
 	X(K, delay, N) X(K, interval, I)
 #define STREAMSLICE_COLUMNS(X, K) \
 	X(K, streamId, T) X(K, time, I) X(K, batches, R) X(K, batchTime, I) X(K, inputRows, I) \
-	X(K, stateRows, N) X(K, backlog, N)
+	X(K, stateRows, N) X(K, backlog, N) X(K, longest, I) X(K, period, I) X(K, delay, N) \
+	X(K, watermarkLag, N)
+#define DEFAULT_COLUMNS(X, K) X(K, name, T) X(K, value, T) X(K, default, T) X(K, differs, I)
 #define REPLAN_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, before, T) X(K, after, T)
 #define CONTRAST_COLUMNS(X, K) \
@@ -312,6 +314,12 @@ enum { MOST_FIELDS = 256 };
 #define OUTCOME_COLUMNS(X, K) \
 	X(K, rule, T) X(K, verdict, T) X(K, before, I) X(K, after, I) X(K, beforeRuns, R) \
 	X(K, afterRuns, R) X(K, costOf, T) X(K, basis, T) X(K, title, T) X(K, text, T)
+#define COUNTERPART_COLUMNS(X, K) \
+	X(K, side, T) X(K, place, R) X(K, verdict, T) X(K, otherNodeId, I) X(K, otherOwnTime, I) \
+	PLANNODE_COLUMNS(X, K)
+#define MEASUREMENT_COLUMNS(X, K) \
+	X(K, level, T) X(K, id, T) X(K, metricName, T) X(K, unit, T) X(K, side, T) X(K, run, T) \
+	X(K, value, N) X(K, failed, R) X(K, leftOut, R)
 #define BREACH_COLUMNS(X, K) \
 	X(K, level, T) X(K, beforeId, T) X(K, afterId, T) X(K, name, T) X(K, rule, T) \
 	X(K, message, T)
@@ -420,7 +428,10 @@ enum { MOST_FIELDS = 256 };
 	X(MEMBER, "member", MEMBER_COLUMNS, ROLLUP, 4, 8) \
 	X(SHIFT, "shift", SHIFT_COLUMNS, STATDIFF, 4, 10) \
 	X(OUTCOME, "outcome", OUTCOME_COLUMNS, STATDIFF, 4, 12) \
-	X(PRIORITY, "priority", PRIORITY_COLUMNS, STATTREND, 4, 16)
+	X(PRIORITY, "priority", PRIORITY_COLUMNS, STATTREND, 4, 16) \
+	X(DEFAULT, "default", DEFAULT_COLUMNS, ROLLUP, 4, 6) \
+	X(COUNTERPART, "counterpart", COUNTERPART_COLUMNS, STATDIFF, 4, 28) \
+	X(MEASUREMENT, "measurement", MEASUREMENT_COLUMNS, STATDIFF, 4, 11)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,

@@ -59,12 +59,6 @@ write_running(struct spark_log *log, const struct kept_start *start)
 	out_end(o);
 }
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 void
 write_open_tasks(struct spark_log *log)
 {
@@ -77,7 +71,7 @@ write_open_tasks(struct spark_log *log)
 		write_running(log, &start);
 	json_free(&log->json);
 	log->json = current;
-	SORT(s->carried, by_value);
+	SORT(s->carried, by_integer);
 	for (size_t first = 0, last = 0; first < s->carried.n; first = ++last) {
 		struct out *o = log_record(log, KIND_CARRIED);
 

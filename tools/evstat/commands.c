@@ -182,7 +182,9 @@ costs_of(struct recipe *r, struct pipeline *states)
 {
 	struct pipeline *p = NEW(&r->arena, struct pipeline);
 
-	PIPE_TO(&r->arena, p, r->catalogs, "rollup", "--by", "cost,finding")->inputs[0] = states;
+	PIPE_TO(&r->arena, p, r->catalogs, "rollup", "--by",
+		r->html ? "cost,finding,plan" : "cost,finding")
+		->inputs[0] = states;
 	p->dispensable = true;
 	return p;
 }
@@ -323,12 +325,12 @@ run_trend(struct recipe *r, struct words dirs)
 			states);
 		stattrend->inputs[0] = &older;
 	}
+	EACH (dir, dirs) {
+		PUSH(&r->arena, r->statview, "--reports");
+		PUSH(&r->arena, r->statview, r->html ? absolute(&r->arena, *dir) : *dir);
+	}
 	if (!r->records)
-		PIPE_TO(&r->arena, &p, r->statview, "statview", "--reports",
-			r->html ? absolute(&r->arena, dirs.at[0]) : dirs.at[0]);
-	if (r->html && dirs.n > 1)
-		warning("the page's links lead to the reports in %s, and not to those of the other folders",
-			dirs.at[0]);
+		PIPE_TO(&r->arena, &p, r->statview, "statview");
 	return run_or_explain(r, &p);
 }
 

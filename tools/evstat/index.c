@@ -129,7 +129,8 @@ write_lists(struct batch *b, struct str summaries)
 	}
 	PIPE_TO(b->arena, &lists[0], (struct words){0}, "csvfmt", "--kind", "summary", path);
 	PIPE_TO(b->arena, &lists[1], b->recipe->stattrend, "stattrend", path);
-	PIPE_TO(b->arena, &lists[1], (struct words){0}, "statview", "--html");
+	PIPE_TO(b->arena, &lists[1], (struct words){0}, "statview", "--html", "--indexed",
+		"--reports", b->recipe->dir);
 	return !pipelines_run(lists, COUNT(lists), NULL) &&
 	       publish(b, lists[0].output, lists[1].output);
 }

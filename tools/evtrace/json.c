@@ -209,12 +209,6 @@ put_track(struct tracer *t, enum track track, struct events events, size_t first
 	return lanes;
 }
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* An edge is twice its time, and one more if it is a start. */
 static void
 put_counter(struct tracer *t, const struct traced_app *app)
@@ -229,7 +223,7 @@ put_counter(struct tracer *t, const struct traced_app *app)
 			PUSH(&scratch, edges, 2 * (*e)->end);
 		}
 	}
-	SORT(edges, by_value);
+	SORT(edges, by_integer);
 	for (size_t i = 0; i < edges.n; i++) {
 		running += edges.at[i] % 2 ? 1 : -1;
 		if (i + 1 < edges.n && edges.at[i + 1] / 2 == edges.at[i] / 2)

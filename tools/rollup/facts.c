@@ -1,4 +1,7 @@
 #include "rollup/facts.h"
+#include "knowledge/amounts.h"
+#include "mask/digest.h"
+#include "rollup/study/setup.h"
 #include <inttypes.h>
 
 void
@@ -13,6 +16,41 @@ write_app_settings(struct out *o, const struct app *app)
 		out_text(o, (*s)->origin);
 		out_end(o);
 	}
+}
+
+/* 2g is 2048m, and TRUE is true. */
+static bool
+is_default(const struct yaml *setting, struct str value, struct str usual)
+{
+	return amount_of(setting, value) == amount_of(setting, usual) || is_word(value, usual.p);
+}
+
+void
+write_defaults(struct out *o, const struct app *app)
+{
+	struct arena scratch = {0};
+	struct map written = {0};
+
+	EACH (s, app->settings) {
+		void **seen = map_at(
+			&scratch, &written,
+			arena_printf(&scratch, "%.*s\t%.*s", FMT((*s)->name), FMT((*s)->value)));
+		const struct yaml *setting =
+			*seen ? NULL : known_entry(app->knowledge, SETTINGS, (*s)->name);
+		struct str usual = setting ? default_of(app, setting) : S("");
+
+		*seen = o;
+		if (!usual.n)
+			continue;
+		out_begin(o, KIND_DEFAULT, app->name);
+		out_text(o, (*s)->name);
+		out_text(o, (*s)->value);
+		out_raw(o, usual);
+		out_int(o,
+			is_digest((*s)->value) ? NONE : !is_default(setting, (*s)->value, usual));
+		out_end(o);
+	}
+	arena_free(&scratch);
 }
 
 void

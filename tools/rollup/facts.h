@@ -4,6 +4,8 @@
 #include "model/model.h"
 
 void write_app_settings(struct out *o, const struct app *app);
+/* A default record for each value that a setting was given. */
+void write_defaults(struct out *o, const struct app *app);
 /* A running record for each task that is still open, with its duration so far. */
 void write_unfinished(struct out *o, const struct app *app);
 /* The time accounts again, stretch by stretch. */

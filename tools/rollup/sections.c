@@ -218,6 +218,7 @@ add_head(struct answer *a, const struct app *app, struct figures whole, struct a
 		write_slices(a->out, app);
 	}
 	if (wants_all(a) && !a->selects) {
+		write_defaults(a->out, app);
 		write_table_facts(a->out, app);
 		write_setup_tables(a->out, app);
 	}

@@ -1,5 +1,7 @@
 #include "rollup/streams.h"
+#include "compare/compare.h"
 #include "model/streams.h"
+#include <math.h>
 
 enum { RATE_PLACES = 3, MOST_SLICES = 20 };
 
@@ -70,6 +72,47 @@ out_rate(struct out *o, const struct figure *rows, int128 ms)
 		     1);
 }
 
+/* From the start of the batch before this one to its own; NONE for the first of a run. */
+static int64_t
+period_of(const struct group *stream, const struct record *const *batch)
+{
+	return batch > stream->batches.at && str_eq(rec_text(batch[-1], BATCH_runId),
+						    rec_text(*batch, BATCH_runId))
+		       ? elapsed(rec_int(batch[-1], BATCH_time), rec_int(*batch, BATCH_time))
+		       : NONE;
+}
+
+/*
+ * Spark does not log a trigger, but after a pause it starts a batch when the clock is at a multiple
+ * of the interval. So the interval is the longest that fits nearly all those starts, and that most
+ * of the batches followed each other by. NONE if the starts show none.
+ */
+static int64_t
+interval_of(const struct group *stream)
+{
+	enum { STEP_MS = 100, LATE_MS = 30, LEAST_STARTS = 4 };
+	struct arena scratch = {0};
+	VEC(int64_t) starts = {0};
+	VEC(double) periods = {0};
+	size_t fitting = 0;
+
+	if (stream->interval_ms)
+		return stream->interval_ms;
+	EACH (it, stream->batches) {
+		if (period_of(stream, it) == NONE ||
+		    (double)period_of(stream, it) < rec_number(it[-1], BATCH_batchTime) + LATE_MS)
+			continue;
+		PUSH(&scratch, starts, rec_int(*it, BATCH_time));
+		PUSH(&scratch, periods, (double)period_of(stream, it));
+	}
+
+	int64_t interval = STEP_MS * whole_ms(median_value(periods.at, periods.n) / STEP_MS);
+	EACH (start, starts)
+		fitting += interval > STEP_MS && *start % interval <= LATE_MS;
+	arena_free(&scratch);
+	return fitting >= LEAST_STARTS && 10 * fitting >= 9 * starts.n ? interval : NONE;
+}
+
 /* Each stretch of batches has their mean time and rows, and the state that the last of them left.
  */
 static void
@@ -80,11 +123,14 @@ write_slices(struct out *o, const struct group *stream)
 	for (size_t i = 0; i < slices; i++) {
 		const struct record *const *first = stream->batches.at + n * i / slices,
 					   *const *end = stream->batches.at + n * (i + 1) / slices;
-		double ms = 0, rows = 0;
+		double ms = 0, rows = 0, longest = 0, between = 0, periods = 0;
 
 		for (const struct record *const *it = first; it < end; it++) {
 			ms += rec_number(*it, BATCH_batchTime);
 			rows += rec_number(*it, BATCH_inputRows);
+			longest = fmax(longest, rec_number(*it, BATCH_batchTime));
+			between += (double)MAX(period_of(stream, it), 0);
+			periods += period_of(stream, it) != NONE;
 		}
 		out_begin(o, KIND_STREAMSLICE, stream->app->name);
 		out_text(o, stream->id);
@@ -94,6 +140,10 @@ write_slices(struct out *o, const struct group *stream)
 		out_int(o, whole_ms(rows / (double)(end - first)));
 		out_text(o, rec_text(end[-1], BATCH_stateRows));
 		out_text(o, rec_text(end[-1], BATCH_backlog));
+		out_int(o, whole_ms(longest));
+		out_int(o, periods > 0 ? whole_ms(between / periods) : NONE);
+		out_text(o, rec_text(end[-1], BATCH_delay));
+		out_text(o, rec_text(end[-1], BATCH_watermarkLag));
 		out_end(o);
 	}
 }
@@ -108,10 +158,9 @@ out_arrival_rate(struct out *o, const struct group *stream)
 
 	for (size_t i = 1; i < stream->batches.n; i++) {
 		const struct record *a = stream->batches.at[i - 1], *b = stream->batches.at[i];
-		int64_t between = elapsed(rec_int(a, BATCH_time), rec_int(b, BATCH_time));
+		int64_t between = period_of(stream, stream->batches.at + i);
 
-		if (between > 0 && rec_text(b, BATCH_inputRows).n &&
-		    str_eq(rec_text(a, BATCH_runId), rec_text(b, BATCH_runId))) {
+		if (between > 0 && rec_text(b, BATCH_inputRows).n) {
 			rows.total += whole_ms(rows_arrived(a, b));
 			ms += between;
 		}
@@ -148,7 +197,7 @@ write_stream(struct out *o, const struct group *stream, struct figures of_batche
 	out_text(o, last ? rec_text(last, BATCH_backlog) : S(""));
 	out_total(o, figure_of(of_batches, BATCH_droppedRows));
 	out_text(o, last ? rec_text(last, BATCH_delay) : S(""));
-	out_int(o, stream->interval_ms ? stream->interval_ms : NONE);
+	out_int(o, interval_of(stream));
 	out_end(o);
 	write_slices(o, stream);
 }

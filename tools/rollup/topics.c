@@ -9,7 +9,9 @@ const char *const topic_names[] = {"finding",  "forecast", "plan", "detail",
 				   "overview", "cost",     NULL};
 
 /* How many of the costliest --by all has, for the web page. */
-enum { PLANS_WITH_ALL = 5, DETAILS_WITH_ALL = 20, MOST_RANGES_LISTED = 20 };
+enum { PLANS_WITH_ALL = 50, DETAILS_WITH_ALL = 20, MOST_RANGES_LISTED = 20 };
+/* Past so many operators, it has only the first few plans. */
+enum { OPERATORS_WITH_ALL = 5000, FIRST_PLANS = 5 };
 
 static bool
 asks(const struct request *r, enum topic topic)
@@ -117,20 +119,51 @@ has_what_is_asked(const struct app *app, const struct request *r)
 	       has_group(app, &app->stages, r->stage, "stage");
 }
 
+static bool
+is_among(struct chosen chosen, const struct group *g)
+{
+	EACH (it, chosen)
+		if (*it == g)
+			return true;
+	return false;
+}
+
+/* The costliest, and those that findings name. */
+static struct chosen
+chosen_for_the_page(struct study *study, const struct groups *groups, enum level level)
+{
+	struct chosen chosen = {0},
+		      top = level == LEVEL_SQL
+				    ? costliest(&study->arena, groups, PLANS_WITH_ALL, 1)
+				    : costliest(&study->arena, groups, DETAILS_WITH_ALL,
+						MAX(cost_of(&study->app->whole) / 100, 1));
+	size_t operators = 0;
+
+	EACH (it, top) {
+		operators += level == LEVEL_SQL ? (*it)->nodes.n : 0;
+		if (chosen.n < FIRST_PLANS || operators <= OPERATORS_WITH_ALL)
+			PUSH(&study->arena, chosen, *it);
+	}
+	EACH (it, study->evidence)
+		if ((*it)->level == level && (level != LEVEL_SQL || (*it)->nodes.n) &&
+		    !is_among(chosen, *it))
+			PUSH(&study->arena, chosen, *it);
+	return chosen;
+}
+
 static void
 write_chosen(struct out *o, struct study *study, const struct request *r, enum topic topic,
 	     bool with_all)
 {
 	const struct app *app = study->app;
+	const struct groups *groups = topic == TOPIC_PLAN ? &app->queries : &app->stages;
 	struct chosen chosen = chosen_groups(&study->arena, app, r, topic);
 
-	if ((with_all || asks(r, TOPIC_OVERVIEW)) && !asks(r, topic))
-		chosen =
-			costliest(&study->arena, topic == TOPIC_PLAN ? &app->queries : &app->stages,
-				  !with_all             ? 1
-				  : topic == TOPIC_PLAN ? PLANS_WITH_ALL
-							: DETAILS_WITH_ALL,
-				  MAX(cost_of(&app->whole) / 100, 1));
+	if (with_all && !asks(r, topic))
+		chosen = chosen_for_the_page(study, groups,
+					     topic == TOPIC_PLAN ? LEVEL_SQL : LEVEL_STAGE);
+	else if (asks(r, TOPIC_OVERVIEW) && !asks(r, topic))
+		chosen = costliest(&study->arena, groups, 1, MAX(cost_of(&app->whole) / 100, 1));
 	EACH (it, chosen)
 		(topic == TOPIC_PLAN ? write_plan : write_detail)(o, study, *it);
 }

@@ -3,7 +3,8 @@
 #include "statdiff/mishaps.h"
 
 struct costed_runs
-read_costs(struct arena *a, char *path, const struct model *side, size_t most_failures)
+read_costs(struct arena *a, char *path, const struct model *side, size_t most_failures,
+	   struct plans *plans)
 {
 	struct costed_runs runs = {0};
 	struct brackets apps = {0};
@@ -17,6 +18,8 @@ read_costs(struct arena *a, char *path, const struct model *side, size_t most_fa
 
 		if (b && kinds[rec.kind].writer < BY_ROLLUP)
 			reader_misplaced(&in, &rec, BY_ROLLUP);
+		else if (b && rec.kind == KIND_PLANNODE)
+			plans_add(plans, a, &rec);
 		else if (b)
 			costed_run_add(b->owner = b->owner ? b->owner : NEW(a, struct costed_run),
 				       a, &in, &rec);

@@ -15,7 +15,7 @@ static const struct cli cli = {
 		"                [--allow-partial] [--sets | --pair ID=ID...] [--catalog FILE]...\n"
 		"                BEFORE AFTER [BEFORE_COSTS AFTER_COSTS]\n"
 		"Compare two of stagestat's saved states, query by query and stage by stage.\n"
-		"Given what rollup --by cost,finding makes of each, compare those too.\n\n"
+		"Given what rollup --by cost,finding,plan makes of each, compare those too.\n\n"
 		"  --fail-over RULE  exit 3 past this limit, or if a query newly fails or is missing.\n"
 		"                    LIMIT is a growth (10%, +30s) or an amount not to exceed (2GiB)\n"
 		"  --by app|sql      hold the application (the default) or each query to the limits\n"
@@ -84,10 +84,13 @@ report(struct comparison *c, const struct model *models, struct gate *gate, bool
 	/* The verdict must outlive a reader that leaves early, as head does. */
 	struct out out = {.outlet.outlives_reader = true};
 	struct costed_runs costs[SIDES] = {0};
+	struct plans plans[SIDES] = {0};
 
-	for (enum side side = BEFORE; *cost_paths && side < SIDES; side++)
+	for (enum side side = BEFORE; *cost_paths && side < SIDES; side++) {
+		plans[side] = plans_wanted(c, side);
 		costs[side] = read_costs(&c->arena, cost_paths[side], &models[side],
-					 many ? usual_failures(models) : SIZE_MAX);
+					 many ? usual_failures(models) : SIZE_MAX, &plans[side]);
+	}
 	signal(SIGPIPE, SIG_IGN);
 	bracket_open(&out, after->name, many ? "sets" : "diff");
 	write_mishaps(&out, after->name, models, many);
@@ -99,6 +102,7 @@ report(struct comparison *c, const struct model *models, struct gate *gate, bool
 	}
 	write_shifts(&out, after->name, costs);
 	write_outcomes(&out, after->name, costs);
+	write_counterparts(&out, c, plans);
 	bracket_close(&out, after->name, out.written);
 	out_free(&out);
 	return passed ? cli_finish() : EXIT_OVER_LIMIT;

@@ -81,7 +81,7 @@ write_mishaps(struct out *o, struct str app, const struct model *sides, bool man
 			if (!failed && !(*run)->problems.n && !(*run)->thinned)
 				continue;
 			out_begin(o, KIND_MISHAP, app);
-			out_word(o, side == BEFORE ? "before" : "after");
+			out_word(o, side_names[side]);
 			out_text(o, (*run)->name);
 			out_int(o, (int64_t)sides[side].apps.n);
 			out_word(o, app_status(*run));

@@ -17,6 +17,14 @@ struct values {
 	size_t n, cap;
 };
 
+/* One run's value, which may count in no median. */
+struct measurement {
+	const struct app *run;
+	enum side side;
+	double value;
+	bool left_out;
+};
+
 /* One number, in each run that has it. */
 struct contrast {
 	const struct group *place; /* NULL for an operator */
@@ -24,6 +32,7 @@ struct contrast {
 	struct rule rule; /* its metric and statistic; its text is NULL unless the gate has it */
 	enum family_of_tests family;
 	struct values sides[SIDES];
+	VEC(struct measurement) runs; /* not of a query or an operator */
 	double p;
 	bool shown; /* beyond the noise */
 };
@@ -112,9 +121,15 @@ take_group(struct sets *s, struct track *t, const struct group *g, enum side sid
 
 		if (!is_wall_time && !figures.at)
 			figures = figures_of(&s->c->pooler, &scratch, g);
-		if ((!is_wall_time || wall_time(g) != NONE) && !spoiled)
-			PUSH(s->arena, (*it)->sides[side],
-			     to_double(value_of(&(*it)->rule, g, figures)));
+		if (is_wall_time && wall_time(g) == NONE)
+			continue;
+
+		double value = to_double(value_of(&(*it)->rule, g, figures));
+		if (!spoiled)
+			PUSH(s->arena, (*it)->sides[side], value);
+		if (g->level != LEVEL_SQL && (*it)->rule.statistic == STATISTIC_SUM)
+			PUSH(s->arena, (*it)->runs,
+			     ((struct measurement){g->app, side, value, spoiled}));
 	}
 	arena_free(&scratch);
 }
@@ -206,16 +221,10 @@ take_run(struct sets *s, const struct app *app, enum side side)
 	arena_free(&scratch);
 }
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const double *)a, *(const double *)b);
-}
-
 static double
-median(struct values sorted)
+median(struct values v)
 {
-	return sorted.at ? (sorted.at[(sorted.n - 1) / 2] + sorted.at[sorted.n / 2]) / 2 : 0;
+	return median_value(v.at, v.n);
 }
 
 /* The median distance from the median. */
@@ -226,7 +235,6 @@ spread(struct arena *a, struct values sorted)
 
 	EACH (value, sorted)
 		PUSH(a, distances, fabs(*value - median(sorted)));
-	SORT(distances, by_value);
 	return median(distances);
 }
 
@@ -258,7 +266,7 @@ test_family(struct sets *s, enum family_of_tests family)
 		for (enum side side = BEFORE; side < SIDES; side++) {
 			while (family == OF_OPERATORS && c->sides[side].n < s->sound_runs[side])
 				PUSH(s->arena, c->sides[side], 0);
-			SORT(c->sides[side], by_value);
+			SORT(c->sides[side], by_amount);
 		}
 		c->p = 1;
 		/* A number that is the same in every run is no test. */
@@ -335,6 +343,24 @@ write_contrast(struct out *o, struct sets *s, const struct contrast *c, size_t t
 				     : "notShown");
 	out_int(o, needed);
 	out_end(o);
+}
+
+static void
+write_measurements(struct out *o, struct sets *s, const struct contrast *c)
+{
+	EACH (m, c->runs) {
+		out_begin(o, KIND_MEASUREMENT, s->c->app.groups[AFTER]->app->name);
+		out_word(o, level_names[c->place->level]);
+		out_text(o, c->place->id);
+		out_text(o, c->rule.metric.name);
+		out_word(o, metric_shown_unit(&c->rule.metric));
+		out_word(o, side_names[m->side]);
+		out_text(o, m->run->name);
+		out_amount(o, c, true, m->value);
+		out_int(o, failures_of(m->run) > 0);
+		out_int(o, m->left_out);
+		out_end(o);
+	}
 }
 
 /* What never happened before, or happens in most runs now and did not, is no accident. */
@@ -417,5 +443,7 @@ compare_sets(struct out *o, struct comparison *c, const struct model *models,
 	EACH (it, s.all)
 		if ((*it)->sides[BEFORE].n + (*it)->sides[AFTER].n)
 			write_contrast(o, &s, *it, tests[(*it)->family]);
+	EACH (it, s.all)
+		write_measurements(o, &s, *it);
 	return v.passed;
 }

@@ -18,18 +18,12 @@ struct usual {
 	size_t count;
 };
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 int64_t
 median_of(int64_t *values, size_t count)
 {
 	if (!count)
 		return NONE;
-	qsort(values, count, sizeof(*values), by_value);
+	qsort(values, count, sizeof(*values), by_integer);
 	return values[count / 2];
 }
 

@@ -85,9 +85,9 @@ say_value(struct page *p, struct str value)
 }
 
 void
-show_circumstances(struct page *p, const struct subject *s, bool in_full)
+show_circumstances(struct page *p, const struct subject *s)
 {
-	size_t most = in_full ? MOST_NOTES : TOP_REPLANS;
+	size_t most = p->web ? MOST_NOTES : TOP_REPLANS;
 
 	for (size_t i = 0; i < MIN(s->replans.n, most); i++) {
 		struct str before = rec_text(s->replans.at[i], REPLAN_before),
@@ -111,7 +111,7 @@ show_circumstances(struct page *p, const struct subject *s, bool in_full)
 						    ? "GPU"
 						    : "core"),
 				  rec_number(*c, CHANGE_before));
-	most = in_full ? MOST_NOTES : TOP_SETTINGS;
+	most = p->web ? MOST_NOTES : TOP_SETTINGS;
 	for (size_t i = 0; i < MIN(s->configs.n, most); i++) {
 		const struct record *c = s->configs.at[i];
 
@@ -144,8 +144,7 @@ values_of(const struct record *change)
 					 rec_number(change, CHANGE_after)};
 }
 
-/* With a metric, the first change of it; without, the largest in that direction. */
-static const struct record *
+const struct record *
 change_at(const struct subject *s, const char *level, const char *metric, double direction)
 {
 	const struct record *best = NULL;

@@ -206,7 +206,7 @@ show_stage_metrics(struct page *p, const struct subject *s)
 {
 	struct table *t = NULL;
 
-	page_heading(p, "The metrics that changed in each stage (choose a stage above)");
+	page_heading(p, "The metrics that changed in each stage");
 	EACH (it, s->changes) {
 		const struct record *c = *it;
 
@@ -278,13 +278,12 @@ show_unpaired(struct page *p, const struct subject *s, size_t most)
 	note_rest(p, count, most);
 }
 
-static void
-show_overview(struct page *p, const struct subject *s, bool in_full)
+void
+show_overview(struct page *p, const struct subject *s)
 {
 	size_t paired[2] = {0}, unpaired = 0;
 	bool changed = s->configs.n;
 
-	page_mark(p, BLOCK_TITLE, S("Before and after"));
 	EACH (it, s->pairs) {
 		const struct record *r = *it;
 
@@ -296,12 +295,7 @@ show_overview(struct page *p, const struct subject *s, bool in_full)
 				       : &unpaired) += 1;
 			continue;
 		}
-		if (in_full &&
-		    !str_is(rec_span(r, PAIR_beforeStatus, PAIR_afterStatus), "complete\tcomplete"))
-			page_mark(
-				p, BLOCK_BANNER,
-				S("A log here is not complete, so a change may be only in what was logged."));
-		for (unsigned side = 0; side < 2; side++)
+		for (unsigned side = 0; side < 2 && !p->web; side++)
 			page_note(p,
 				  str_is(rec_text(r, PAIR_beforeStatus + side), "complete")
 					  ? TONE_PLAIN
@@ -312,7 +306,7 @@ show_overview(struct page *p, const struct subject *s, bool in_full)
 	}
 	show_mishaps(p, s);
 	show_answer(p, s);
-	show_circumstances(p, s, in_full);
+	show_circumstances(p, s);
 	page_note(p, TONE_PLAIN, "Paired", "%zu %s and %zu %s; %zu left unpaired", paired[1],
 		  paired[1] == 1 ? "query" : "queries", paired[0],
 		  paired[0] == 1 ? "stage" : "stages", unpaired);
@@ -326,31 +320,49 @@ show_overview(struct page *p, const struct subject *s, bool in_full)
 			"One run against one cannot tell a change from noise. For that, give several on each side: evstat diff OLD... --vs NEW...");
 }
 
+/* On the web page each of these has a tab. */
+static void
+start_tab(struct page *p, const char *name, const char *title)
+{
+	if (p->web)
+		page_view(p, name, title);
+}
+
 void
-show_diff(struct page *p, const struct subject *s, bool in_full)
+show_changes(struct page *p, const struct subject *s)
 {
 	struct pair_index index = index_pairs(p, s);
+	size_t most = p->web ? SIZE_MAX : TOP_GROUPS;
 
-	if (s->contrasts.n) {
-		show_sets(p, s, in_full);
-		return;
-	}
-	show_overview(p, s, in_full);
-	show_breaches(p, s);
-	show_shifts(p, s);
+	start_tab(p, "metrics", "Metrics");
 	page_heading(p, "Where the wall time changed");
 	show_times(p, s, "span", CHANGE_metricName, SIZE_MAX);
 	page_heading(p, "Streams, by their median batch");
-	show_groups(p, s, &index, "stream", in_full ? SIZE_MAX : TOP_GROUPS);
-	show_metrics(p, s, in_full ? SIZE_MAX : TOP_CHANGES);
+	show_groups(p, s, &index, "stream", most);
+	show_metrics(p, s, p->web ? SIZE_MAX : TOP_CHANGES);
+	start_tab(p, "queries", "Queries");
 	page_heading(p, "Queries, by wall time gained or lost");
-	show_groups(p, s, &index, "sql", in_full ? SIZE_MAX : TOP_GROUPS);
+	show_groups(p, s, &index, "sql", most);
+	start_tab(p, "stages", "Stages");
 	page_heading(p, "Stages, by wall time gained or lost");
-	show_groups(p, s, &index, "stage", in_full ? SIZE_MAX : TOP_GROUPS);
-	if (in_full)
+	show_groups(p, s, &index, "stage", most);
+	if (p->web)
 		show_stage_metrics(p, s);
+	start_tab(p, "operators", "Operators");
 	page_heading(p,
 		     "Operators' own time in the paired stages (+: one side timed these together)");
-	show_times(p, s, "operator", CHANGE_name, in_full ? SIZE_MAX : TOP_GROUPS);
-	show_unpaired(p, s, in_full ? MOST_NOTES : TOP_GROUPS);
+	show_times(p, s, "operator", CHANGE_name, most);
+	start_tab(p, "unpaired", "Not paired");
+	show_unpaired(p, s, p->web ? MOST_NOTES : TOP_GROUPS);
+}
+
+void
+show_diff(struct page *p, const struct subject *s)
+{
+	page_mark(p, BLOCK_TITLE, s->contrasts.n ? title_of_sets(p, s) : S("Before and after"));
+	(s->contrasts.n ? show_overview_of_sets : show_overview)(p, s);
+	show_breaches(p, s);
+	if (has_shifts(p, s))
+		show_shifts(p, s);
+	(s->contrasts.n ? show_all_contrasts : show_changes)(p, s);
 }

@@ -4,9 +4,9 @@
 #include "knowledge/knowledge.h"
 #include "statview/parts.h"
 
-enum { TOP_FINDINGS = 5, TOP_AFTER_FAILURES = 3, MOST_TEXT = 2000, COMMENT_WIDTH = 100 };
+enum { TOP_FINDINGS = 5, TOP_AFTER_FAILURES = 3, COMMENT_WIDTH = 100 };
 
-static bool
+bool
 costs_waiting(const struct subject *s, const struct record *f)
 {
 	struct str of = rec_text(f, FINDING_costOf);
@@ -16,8 +16,8 @@ costs_waiting(const struct subject *s, const struct record *f)
 	       !(str_is(of, "task") && summary_has(s, SUMMARY_workingTime));
 }
 
-static const char *
-say_price(struct page *p, const struct subject *s, const struct record *f)
+const char *
+say_saving(struct page *p, const struct subject *s, const struct record *f)
 {
 	struct str of = rec_text(f, FINDING_costOf);
 	double ms = rec_number(f, FINDING_costTime);
@@ -38,7 +38,7 @@ say_price(struct page *p, const struct subject *s, const struct record *f)
 									    : SUMMARY_wallTime)));
 }
 
-static const char *
+const char *
 title_of(struct page *p, const struct record *f)
 {
 	return page_field(
@@ -66,6 +66,17 @@ show_no_findings(struct page *p, const struct subject *s)
 }
 
 void
+show_findings_caveats(struct page *p, const struct subject *s)
+{
+	if (!s->findings.n)
+		show_no_findings(p, s);
+	else if (summary_number(s, SUMMARY_edition) < EDITION_OF_PLANS)
+		page_note(
+			p, TONE_FAINT, NULL,
+			"This state is from an earlier release, and lacks the plans' text and the stages' lineage; the log itself gives better findings.");
+}
+
+void
 show_findings(struct page *p, const struct subject *s, bool in_full)
 {
 	size_t most = in_full       ? SIZE_MAX
@@ -90,7 +101,7 @@ show_findings(struct page *p, const struct subject *s, bool in_full)
 				       : more;
 			continue;
 		}
-		page_note(p, TONE_WARN, title_of(p, f), "%s: %s.", say_price(p, s, f),
+		page_note(p, TONE_WARN, title_of(p, f), "%s: %s.", say_saving(p, s, f),
 			  page_field(p, rec_text(f, FINDING_text), MOST_TEXT));
 		if (rec_text(f, FINDING_advice).n)
 			page_note(p, TONE_FAINT, "", "%s",
@@ -99,12 +110,7 @@ show_findings(struct page *p, const struct subject *s, bool in_full)
 	if (*more)
 		page_note(p, TONE_FAINT, NULL, "Smaller ones, which --html and --records give: %s.",
 			  more);
-	if (!s->findings.n)
-		show_no_findings(p, s);
-	else if (summary_number(s, SUMMARY_edition) < EDITION_OF_PLANS)
-		page_note(
-			p, TONE_FAINT, NULL,
-			"This state is from an earlier release, and lacks the plans' text and the stages' lineage; the log itself gives better findings.");
+	show_findings_caveats(p, s);
 }
 
 void
@@ -183,7 +189,7 @@ write_conf(struct buf *to, const struct subject *s)
 			"The log is partial or filtered, so they are from only a part of the run.");
 	EACH (it, s->findings) {
 		buf_char(to, '\n');
-		put_comment(to, SAY(p, "%s. %s: %s.", title_of(p, *it), say_price(p, s, *it),
+		put_comment(to, SAY(p, "%s. %s: %s.", title_of(p, *it), say_saving(p, s, *it),
 				    page_field(p, rec_text(*it, FINDING_text), MOST_TEXT)));
 		if (rec_text(*it, FINDING_advice).n)
 			put_comment(to, page_field(p, rec_text(*it, FINDING_advice), MOST_TEXT));

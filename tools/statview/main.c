@@ -5,18 +5,20 @@
 #include "report/outdir.h"
 #include "statview/html/html.h"
 #include "statview/parts.h"
+#include "statview/web/web.h"
 #include <errno.h>
 
 static const struct cli cli = {
 	.tool = "statview",
 	.example = "evparse LOG | accumnorm | stagestat | rollup --by all | statview",
 	.help = "usage: statview [--html | --outdir DIR | --records | --conf | --flags | --folded]\n"
-		"                [--all] [--indexed] [--reports DIR] [--width COLUMNS] [FILE...]\n"
+		"                [--all] [--indexed] [--reports DIR]... [--width COLUMNS] [FILE...]\n"
 		"Show where an application's time went, or what statdiff or stattrend found, in human units.\n\n"
 		"  --html           one self-contained web page, with every query, stage and operator\n"
 		"  --outdir DIR     write each application's page and summary to DIR/APPLICATION/\n"
-		"  --indexed        with --outdir, link each page back to DIR/index.html\n"
-		"  --reports DIR    with trends, the folder that holds the runs' reports, for links and commands\n"
+		"  --indexed        with --outdir, link each page back to DIR/index.html;\n"
+		"                   with --reports, this page is DIR/index.html\n"
+		"  --reports DIR    with trends, a folder that holds the runs' reports, for links and commands\n"
 		"  --records        the findings as records, for scripts\n"
 		"  --conf           their settings, in the form of spark-defaults.conf\n"
 		"  --flags          their settings, as flags for spark-submit\n"
@@ -42,17 +44,19 @@ static void
 show(struct subjects *subjects, bool html, bool unfolded, const struct terminal *terminal,
      struct buf *text)
 {
-	struct page page = {0};
+	struct page page = {.web = html};
 
 	if (subjects->has_trends) {
-		show_trends(&page, subjects, html);
+		(html ? show_fleet_page : show_trends)(&page, subjects);
 	} else if (subjects->unread.n) {
 		page_mark(&page, BLOCK_TITLE, S("Some input is in none of these numbers"));
 		show_unread(&page, subjects);
 	}
 	EACH (s, subjects->all)
-		if ((*s)->view == VIEW_SUMMARY || (*s)->view == VIEW_DIFF)
-			((*s)->view ? show_diff : show_summary)(&page, *s, html);
+		if ((*s)->view == VIEW_SUMMARY)
+			(html ? show_run_page : show_summary)(&page, *s);
+		else if ((*s)->view == VIEW_DIFF)
+			(html ? show_diff_page : show_diff)(&page, *s);
 		else if ((*s)->view != VIEW_FORECAST || !is_in_anothers_forecast(*s))
 			show_topic(&page, *s, unfolded);
 	if (html)
@@ -62,31 +66,15 @@ show(struct subjects *subjects, bool html, bool unfolded, const struct terminal 
 	arena_free(&page.arena);
 }
 
-/* The link stands straight after the title. */
-static void
-link_back(struct page *p)
-{
-	struct block back = {BLOCK_BACK, .text = S("../" INDEX_FILE)};
-	size_t at = 1;
-
-	while (at < p->blocks.n && p->blocks.at[at].kind == BLOCK_BANNER)
-		at++;
-	PUSH(&p->arena, p->blocks, back);
-	memmove(p->blocks.at + at + 1, p->blocks.at + at, (p->blocks.n - 1 - at) * sizeof(back));
-	p->blocks.at[at] = back;
-}
-
 /* Returns false if the disk is full, and so nothing more is worth trying. */
 static bool
 publish(const struct subject *s, const char *dir, bool indexed)
 {
 	struct out summary = {.in_memory = true};
-	struct page page = {0};
+	struct page page = {.web = true, .index = indexed ? "../" INDEX_FILE : NULL};
 	struct buf html = {0};
 
-	show_summary(&page, s, true);
-	if (indexed)
-		link_back(&page);
+	show_run_page(&page, s);
 	render_html(&html, &page);
 	out_copy(&summary, s->summary);
 	write_findings(&summary, s);
@@ -145,7 +133,7 @@ main(int argc, char **argv)
 	struct out out = {0};
 	const char *dir = NULL;
 	struct reader in;
-	bool unfolded = false, indexed = false;
+	bool unfolded = false;
 	int form = 0;
 
 	cli_start(&cli);
@@ -153,9 +141,9 @@ main(int argc, char **argv)
 		if (code == 'w')
 			terminal.width = (size_t)cli_number("--width", optarg, 20, 10000);
 		else if (code == 'i')
-			indexed = true;
+			subjects.indexed = true;
 		else if (code == 'p')
-			subjects.reports = optarg;
+			PUSH(&subjects.arena, subjects.reports, optarg);
 		else if (code == 'a')
 			unfolded = true;
 		else if (form && form != code)
@@ -165,8 +153,8 @@ main(int argc, char **argv)
 			form = code;
 		dir = code == 'o' ? optarg : dir;
 	}
-	if (indexed && !dir)
-		cli_refuse("--indexed is for --outdir");
+	if (subjects.indexed && !dir && subjects.reports.n != 1)
+		cli_refuse("--indexed is for --outdir, or for one --reports");
 	if (dir && !*dir)
 		cli_refuse("--outdir takes a folder's name");
 	reader_open(&in, cli_inputs(&cli, argc, argv), cli.example, NULL);
@@ -181,8 +169,8 @@ main(int argc, char **argv)
 					       : write_flags)(&out.text, *s);
 		else if (!dir)
 			show(&subjects, form == 'H', unfolded, &terminal, &out.text);
-		for (size_t i = 0;
-		     dir && i < subjects.all.n && publish(subjects.all.at[i], dir, indexed);)
+		for (size_t i = 0; dir && i < subjects.all.n &&
+				   publish(subjects.all.at[i], dir, subjects.indexed);)
 			i++;
 	}
 	reader_close(&in);

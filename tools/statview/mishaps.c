@@ -77,3 +77,12 @@ show_mishaps(struct page *p, const struct subject *s)
 	show_side(p, s, "after", false);
 	show_side(p, s, "before", false);
 }
+
+bool
+has_failures(const struct subject *s, const char *side)
+{
+	EACH (m, s->mishaps)
+		if (str_is(rec_text(*m, MISHAP_side), side) && rec_number(*m, MISHAP_failures) > 0)
+			return true;
+	return false;
+}

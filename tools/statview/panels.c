@@ -94,22 +94,10 @@ show_attempts(struct page *p, const struct item *stage)
 			  stage->attempts.n - MOST_ATTEMPTS);
 }
 
-/* Of stages that took as long, one in which something failed is the more likely to be asked for. */
-static double
-interest(const struct item *stage, const struct item *app)
-{
-	(void)app;
-	return (1 + MAX(item_number(stage, GROUP_wallShare), 0) +
-		item_sum(stage, "duration") * 0x1p-20) *
-	       (stage->failure_groups || item_failed(stage) ? 100 : 1);
-}
-
-static void
+void
 show_stage(struct page *p, const struct subject *s, const struct item *stage, bool on_a_page,
 	   bool unfolded)
 {
-	page_heading(p, SAY(p, "Stage %.*s: %s", FMT(item_text(stage, GROUP_id)),
-			    page_field(p, stage_name(stage), 200)));
 	show_outline(p, s, stage);
 	show_attempts(p, stage);
 	show_failure_groups(p, stage);
@@ -117,22 +105,12 @@ show_stage(struct page *p, const struct subject *s, const struct item *stage, bo
 }
 
 void
-show_panels(struct page *p, const struct subject *s)
-{
-	struct items stages = items_ranked(&p->arena, s->stages, interest, NULL, MOST_PANELS);
-
-	EACH (it, stages) {
-		page_mark(p, BLOCK_PANEL, item_text(*it, GROUP_id));
-		show_stage(p, s, *it, true, false);
-		show_distributions(p, *it, true);
-	}
-}
-
-void
 show_stage_details(struct page *p, const struct subject *s, bool unfolded)
 {
-	EACH (it, s->stages)
+	EACH (it, s->stages) {
+		page_heading(p, stage_title(p, *it));
 		show_stage(p, s, *it, false, unfolded);
+	}
 	if (!s->stages.n)
 		page_note(p, TONE_WARN, NULL, "This application has no stage.");
 }

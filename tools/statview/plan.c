@@ -1,43 +1,12 @@
-/* plan.c - a query's plan as a tree, with the few lines that matter marked. */
+/* plan.c - a query's plan as a table whose lines draw a tree. */
 #include "catalog/operators.h"
 #include "statview/parts.h"
+#include "statview/plan_lines.h"
+#include "statview/web/web.h"
 
 /* A plan of more lines than this is folded, to about its weightiest few and what stands above them.
  */
-enum { MOST_UNFOLDED = 120, WEIGHTIEST = 16, MOST_MARKS = 2, DEEPEST = 16 };
-
-#define MANY_ROWS 1e5
-
-struct line {
-	const struct record *node;
-	struct line *parent;
-	struct line *shown_parent; /* the nearest above it that is drawn */
-	const char *mark, *below;  /* the second is what its children's lines start with */
-	double own_ms, subtree_ms, subtree_size;
-	size_t children, children_drawn;
-	bool wanted, hidden, reused, numbered;
-	bool ran; /* it, or one beneath it, is more than a first plan that the GPU plugin had yet to
-		     replace */
-	struct line *folded_into; /* the line that stands for it, which may be itself */
-	struct line *last_child;
-};
-
-struct tree {
-	VEC(struct line) lines;
-	double all_ms, task_ms; /* the first is of the operators' timers */
-};
-
-static bool
-has_role(const struct line *l, const char *role)
-{
-	return str_is(rec_text(l->node, PLANNODE_role), role);
-}
-
-static bool
-is_drawn(const struct line *l, const char *from)
-{
-	return str_is(rec_text(l->node, PLANNODE_drawn), from);
-}
+enum { MOST_UNFOLDED = 120, DEEPEST = 16 };
 
 static bool
 has_condition(const struct line *l)
@@ -46,133 +15,9 @@ has_condition(const struct line *l)
 	       PLANNODE_pushedFilters - PLANNODE_condition;
 }
 
-static struct tree
-tree_of(struct page *p, const struct item *query)
-{
-	struct tree t = {{NEW_ARRAY(&p->arena, struct line, query->close_up.n), query->close_up.n}};
-	struct map by_id = {0};
-
-	for (size_t i = 0; i < t.lines.n; i++) {
-		const struct record *node = query->close_up.at[i];
-
-		t.lines.at[i] =
-			(struct line){node, map_get(&by_id, rec_text(node, PLANNODE_parentId)),
-				      .mark = "", .own_ms = rec_number(node, PLANNODE_ownTime)};
-		*map_at_borrowed(&p->arena, &by_id, rec_text(node, PLANNODE_nodeId)) =
-			&t.lines.at[i];
-		t.all_ms += t.lines.at[i].own_ms;
-	}
-	for (size_t i = t.lines.n; i--;) {
-		struct line *l = &t.lines.at[i],
-			    *original = map_get(&by_id, rec_text(l->node, PLANNODE_reusedId));
-
-		l->subtree_ms += l->own_ms;
-		l->subtree_size++;
-		l->ran |= !is_drawn(l, "planned");
-		if (original)
-			original->reused = true;
-		if (l->parent) {
-			l->parent->ran |= l->ran;
-			l->parent->subtree_ms += l->subtree_ms;
-			l->parent->subtree_size += l->subtree_size;
-		}
-	}
-	t.task_ms = MAX(t.all_ms,
-			item_number(query, GROUP_numTasks) * item_number(query, GROUP_durationAvg));
-	return t;
-}
-
-static double
-own_time(const struct line *l)
-{
-	/* Most of such a stage's timers belong to no operator, so no share of the time can be told.
-	 */
-	return is_drawn(l, "stage") ? 0 : l->own_ms;
-}
-
-static double
-rows_gained(const struct line *l)
-{
-	double in = rec_number(l->node, PLANNODE_rowsIn), out = rec_number(l->node, PLANNODE_rows);
-
-	return in > 0 && out >= MANY_ROWS && out >= 2 * in && !has_role(l, "write") ? out - in : 0;
-}
-
-/* An aggregate is meant to give few rows, so only filters and joins throw them away. */
-static double
-rows_dropped(const struct line *l)
-{
-	double in = rec_number(l->node, PLANNODE_rowsIn), out = rec_number(l->node, PLANNODE_rows);
-
-	return rec_text(l->node, PLANNODE_rows).n && in >= MANY_ROWS && 10 * out <= in &&
-			       (has_role(l, "minor") || has_role(l, "join"))
-		       ? in - out
-		       : 0;
-}
-
-/* The heaviest line that weighs less than `last`, or as much and comes after it. */
-static struct line *
-next_heaviest(const struct tree *t, double (*weigh)(const struct line *), const struct line *last)
-{
-	struct line *best = NULL;
-
-	EACH (l, t->lines)
-		if (weigh(l) > 0 &&
-		    (!last || weigh(l) < weigh(last) || (weigh(l) == weigh(last) && l > last)) &&
-		    (!best || weigh(l) > weigh(best)))
-			best = l;
-	return best;
-}
-
-static void
-mark(struct page *p, struct line *l, const char *text)
-{
-	l->mark = SAY(p, "%s%s%s", l->mark, *l->mark ? "; " : "", text);
-	l->wanted = true;
-}
-
-static void
-mark_lines(struct page *p, struct tree *t)
-{
-	struct line *l = NULL;
-
-	for (size_t i = 0; i < WEIGHTIEST && (l = next_heaviest(t, own_time, l)); i++) {
-		l->wanted = l->own_ms >= t->all_ms / 200;
-		if (i <= MOST_MARKS && l->own_ms >= t->task_ms / 10)
-			mark(p, l,
-			     SAY(p, "%s of the time", page_percent(p, l->own_ms, t->task_ms)));
-	}
-	l = NULL;
-	for (size_t i = 0; i < MOST_MARKS && (l = next_heaviest(t, rows_gained, l)); i++)
-		mark(p, l,
-		     SAY(p, "rows x%.0f",
-			 rec_number(l->node, PLANNODE_rows) /
-				 rec_number(l->node, PLANNODE_rowsIn)));
-	l = NULL;
-	for (size_t i = 0; i < MOST_MARKS && (l = next_heaviest(t, rows_dropped, l)); i++)
-		mark(p, l,
-		     SAY(p, "keeps %s",
-			 page_percent(p, rec_number(l->node, PLANNODE_rows),
-				      rec_number(l->node, PLANNODE_rowsIn))));
-}
-
-/* Wrappers, such as generated code or a change of format, say nothing unless they took time. */
-static bool
-says_nothing(const struct tree *t, const struct line *l)
-{
-	struct str name = rec_text(l->node, PLANNODE_nodeName);
-	bool wraps = str_starts(name, "WholeStageCodegen") ||
-		     str_starts(name, "AdaptiveSparkPlan") || has_role(l, "transfer") ||
-		     str_has(name, "Coalesce") || str_has(name, "Photon");
-
-	return wraps && (has_role(l, "other") || has_role(l, "transfer")) &&
-	       !rec_text(l->node, PLANNODE_detail).n && !rec_text(l->node, PLANNODE_adapted).n &&
-	       !l->reused && l->subtree_size > 1 && l->own_ms <= t->all_ms / 50;
-}
-
 /* Cheap branches that follow each other become one line. */
 static void
-fold(struct tree *t, bool unfolded)
+fold(struct plan *t, bool unfolded)
 {
 	size_t drawn = 0;
 
@@ -293,7 +138,7 @@ add_line(struct page *p, struct table *t, struct line *l)
 
 /* A table's cell would cut these. */
 static void
-show_conditions(struct page *p, const struct tree *t)
+show_conditions(struct page *p, const struct plan *t)
 {
 	static const char *const names[] = {"condition", "partition filters", "pushed filters"};
 
@@ -319,17 +164,12 @@ show_conditions(struct page *p, const struct tree *t)
 	page_heading(p, NULL);
 }
 
-void
+static void
 show_plan(struct page *p, const struct subject *s, const struct item *query, bool unfolded)
 {
-	struct tree tree = tree_of(p, query);
-	bool folded = false, conditions = false, unplanned = false;
+	struct plan tree = plan_of(p, query->close_up, task_time_of(query));
+	bool folded = false, conditions = false;
 
-	if (!tree.lines.n) {
-		page_note(p, TONE_WARN, NULL, "The log has no plan of this query.");
-		return;
-	}
-	mark_lines(p, &tree);
 	fold(&tree, unfolded);
 
 	struct table *t =
@@ -339,7 +179,6 @@ show_plan(struct page *p, const struct subject *s, const struct item *query, boo
 	EACH (l, tree.lines) {
 		folded |= l->folded_into != NULL;
 		conditions |= has_condition(l);
-		unplanned |= is_drawn(l, "stage");
 		l->numbered = unfolded && has_condition(l);
 		if (!l->hidden && (unfolded || table_has_room(t)))
 			add_line(p, t, l);
@@ -352,16 +191,9 @@ show_plan(struct page *p, const struct subject *s, const struct item *query, boo
 			? " evstat plan --all unfolds the cheap branches, and gives conditions in full."
 		: conditions ? " evstat plan --all gives conditions and filters in full."
 			     : "");
-	if (unplanned)
-		page_note(
-			p, TONE_FAINT, NULL,
-			"Spark never logged the plan that the GPU ran for some stages, so their operators are drawn apart, from the stages' own events.");
+	show_plan_caveats(p, s, &tree);
 	if (unfolded)
 		show_conditions(p, &tree);
-	if (summary_number(s, SUMMARY_edition) < EDITION_OF_PLANS)
-		page_note(
-			p, TONE_WARN, NULL,
-			"This state is from an earlier release, and lacks the operators' keys and what was reused; read the log again for those.");
 }
 
 void
@@ -373,7 +205,12 @@ show_plans(struct page *p, const struct subject *s, bool unfolded)
 					    ? SAY(p, ", which took %s",
 						  say_ms(p, item_number(*it, GROUP_wallTime)))
 					    : ""));
-		show_plan(p, s, *it, unfolded);
+		if (!(*it)->close_up.n)
+			page_note(p, TONE_WARN, NULL, "The log has no plan of this query.");
+		else if (p->web)
+			draw_plan(p, s, *it, &(struct evidence){0});
+		else
+			show_plan(p, s, *it, unfolded);
 	}
 	if (!s->queries.n)
 		page_note(

@@ -1,19 +1,9 @@
 /* priorities.c - what to fix first among many jobs. */
-#include "statview/parts.h"
-#include "statview/verdicts.h"
+#include "statview/jobs.h"
 
-enum { TOP_PRIORITIES = 5, PRIORITIES_ON_A_PAGE = 30 };
+enum { TOP_PRIORITIES = 5 };
 
-static int
-by_rank(const void *left, const void *right)
-{
-	int order = ORDER(rec_int(*(const struct record *const *)left, PRIORITY_rank),
-			  rec_int(*(const struct record *const *)right, PRIORITY_rank));
-
-	return order ? order : by_line(left, right);
-}
-
-static const char *
+const char *
 say_cost(struct page *p, const struct record *r)
 {
 	return SAY(
@@ -23,10 +13,21 @@ say_cost(struct page *p, const struct record *r)
 			: "");
 }
 
-static void
-show_by_job(struct page *p, const struct subjects *s, size_t most)
+const char *
+say_frequency(struct page *p, const struct record *r)
 {
-	size_t count = 0;
+	return SAY(p, "in %.0f of its %s%s", rec_number(r, PRIORITY_runs),
+		   say_count(p, rec_number(r, PRIORITY_ofRuns), "run"),
+		   rec_number(r, PRIORITY_cleanRuns) > 0
+			   ? SAY(p, ", but not in the last %s",
+				 say_count(p, rec_number(r, PRIORITY_cleanRuns), "run"))
+			   : "");
+}
+
+void
+show_priorities(struct page *p, const struct subjects *s)
+{
+	size_t count = 0, most = TOP_PRIORITIES;
 
 	page_heading(
 		p,
@@ -35,14 +36,8 @@ show_by_job(struct page *p, const struct subjects *s, size_t most)
 		if (!rec_text(*it, PRIORITY_job).n || count++ >= most)
 			continue;
 		page_note(p, TONE_WARN, page_field(p, rec_text(*it, PRIORITY_title), 40),
-			  "%s: %s, in %.0f of its %s%s. In %s, %s.",
-			  page_field(p, rec_text(*it, PRIORITY_job), 200), say_cost(p, *it),
-			  rec_number(*it, PRIORITY_runs),
-			  say_count(p, rec_number(*it, PRIORITY_ofRuns), "run"),
-			  rec_number(*it, PRIORITY_cleanRuns) > 0
-				  ? SAY(p, ", but not in the last %s",
-					say_count(p, rec_number(*it, PRIORITY_cleanRuns), "run"))
-				  : "",
+			  "%s: %s, %s. In %s, %s.", page_field(p, rec_text(*it, PRIORITY_job), 200),
+			  say_cost(p, *it), say_frequency(p, *it),
 			  page_field(p, rec_text(*it, PRIORITY_run), 200),
 			  page_field(p, rec_text(*it, PRIORITY_text), 600));
 		page_note(p, TONE_PLAIN, "", "%s",
@@ -53,16 +48,18 @@ show_by_job(struct page *p, const struct subjects *s, size_t most)
 			p, TONE_FAINT, NULL,
 			"and %zu more; evstat trend --records | csvfmt --kind priority lists them",
 			count - most);
+	show_causes_across_jobs(p, s, most);
 }
 
-static void
-show_across_jobs(struct page *p, const struct subjects *s, size_t most)
+void
+show_causes_across_jobs(struct page *p, const struct subjects *s, size_t most)
 {
 	struct table *t = NULL;
 
 	page_heading(p, "The causes that cost most across all jobs");
 	EACH (it, s->priorities) {
-		if (rec_text(*it, PRIORITY_job).n || (t && table_rows(t) == most))
+		if (s->trends.n < 2 || rec_text(*it, PRIORITY_job).n ||
+		    (t && table_rows(t) == most))
 			continue;
 		t = t ? t
 		      : PAGE_TABLE(p, {"cause", 0}, {"jobs", COLUMN_RIGHT}, {"runs", COLUMN_RIGHT},
@@ -71,17 +68,6 @@ show_across_jobs(struct page *p, const struct subjects *s, size_t most)
 			  cell_if_known(p, *it, PRIORITY_jobs, COUNTED),
 			  cell_if_known(p, *it, PRIORITY_runs, COUNTED),
 			  cell_text(say_cost(p, *it), TONE_PLAIN),
-			  cell_run(p, s->reports, rec_text(*it, PRIORITY_run)));
+			  cell_run(p, s, rec_text(*it, PRIORITY_run)));
 	}
-}
-
-void
-show_priorities(struct page *p, struct subjects *s, bool in_full)
-{
-	size_t most = in_full ? PRIORITIES_ON_A_PAGE : TOP_PRIORITIES;
-
-	SORT(s->priorities, by_rank);
-	show_by_job(p, s, most);
-	if (s->trends.n > 1)
-		show_across_jobs(p, s, most);
 }

@@ -1,5 +1,6 @@
 /* profile.c - the operators' own times: ranked, or as stacks for a flame graph. */
 #include "statview/parts.h"
+#include "statview/web/web.h"
 #include <inttypes.h>
 
 /* A GPU scan is where a task first asks for the GPU, and its timer runs on meanwhile. */
@@ -61,11 +62,15 @@ show_own_times(struct page *p, const struct subject *s)
 		t = t ? t : start_table(p, attributed, all);
 		if (!table_has_room(t))
 			continue;
+
+		struct cell name =
+			cell_text(SAY(p, "%s%s", step_name(p, step, true), say_waits(s, step)),
+				  is_rest(step) ? TONE_FAINT : TONE_PLAIN);
+		name.href = link_to_operator(p, s, rec_text(step, OPERATOR_sqlId),
+					     rec_text(step, OPERATOR_nodeId));
 		TABLE_ROW(
 			p, t, cell_field(p, rec_text(step, OPERATOR_stageId)),
-			cell_field(p, root_id(s, rec_text(step, OPERATOR_sqlId))),
-			cell_text(SAY(p, "%s%s", step_name(p, step, true), say_waits(s, step)),
-				  is_rest(step) ? TONE_FAINT : TONE_PLAIN),
+			cell_field(p, root_id(s, rec_text(step, OPERATOR_sqlId))), name,
 			cell_if_known(p, step, OPERATOR_ownTime, MS), cell_share(p, ms, all),
 			cell_if_known(p, step, OPERATOR_rows, COUNTED),
 			cell_if_known(p, step, OPERATOR_bytes, BYTES),

@@ -60,9 +60,6 @@ show_queries(struct page *p, const struct subject *s)
 	if (!top.n)
 		return;
 	page_heading(p, "Queries that take the time");
-	page_note(
-		p, TONE_FAINT, NULL,
-		"Choose a query to narrow the tables below, or a stage to see its own figures. Headings sort.");
 
 	struct table *t =
 		PAGE_TABLE(p, {"query", COLUMN_RIGHT}, {"description", COLUMN_ELASTIC},

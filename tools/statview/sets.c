@@ -5,7 +5,7 @@
 
 enum { TOP_CONTRASTS = 8 };
 
-static bool
+bool
 is_shown(const struct record *c)
 {
 	return str_is(rec_text(c, CONTRAST_verdict), "more") ||
@@ -200,27 +200,52 @@ show_answer_of_sets(struct page *p, const struct subject *s, const struct record
 	show_outcomes(p, s, alike && !by_batch);
 }
 
-void
-show_sets(struct page *p, const struct subject *s, bool in_full)
+const struct record *
+main_contrast(struct page *p, const struct subject *s)
 {
-	const struct record *batch = weightiest(p, s, "stream", "wallTime"),
-			    *wall = weightiest(p, s, "app", "wallTime");
-	size_t most = in_full ? SIZE_MAX : TOP_CONTRASTS;
+	const struct record *batch = weightiest(p, s, "stream", "wallTime");
 
-	page_mark(p, BLOCK_TITLE,
-		  arena_printf(&p->arena, "%s before, and %.0f after",
-			       say_count(p,
-					 rec_number(wall, CONTRAST_beforeRuns) +
-						 runs_left_out(s, "before"),
-					 "run"),
-			       rec_number(wall, CONTRAST_afterRuns) + runs_left_out(s, "after")));
+	return batch ? batch : weightiest(p, s, "app", "wallTime");
+}
+
+struct str
+title_of_sets(struct page *p, const struct subject *s)
+{
+	const struct record *wall = weightiest(p, s, "app", "wallTime");
+
+	return arena_printf(
+		&p->arena, "%s before, and %.0f after",
+		say_count(p, rec_number(wall, CONTRAST_beforeRuns) + runs_left_out(s, "before"),
+			  "run"),
+		rec_number(wall, CONTRAST_afterRuns) + runs_left_out(s, "after"));
+}
+
+void
+show_overview_of_sets(struct page *p, const struct subject *s)
+{
+	const struct record *c = main_contrast(p, s);
+
 	show_mishaps(p, s);
-	if (batch || wall)
-		show_answer_of_sets(p, s, batch ? batch : wall, batch ? "the batches" : "the runs");
-	show_circumstances(p, s, in_full);
-	show_breaches(p, s);
-	if (!str_is(rec_text(wall, CONTRAST_verdict), "notShown"))
-		show_shifts(p, s);
+	if (c)
+		show_answer_of_sets(p, s, c,
+				    str_is(rec_text(c, CONTRAST_level), "stream") ? "the batches"
+										  : "the runs");
+	show_circumstances(p, s);
+}
+
+bool
+has_shifts(struct page *p, const struct subject *s)
+{
+	const struct record *wall = weightiest(p, s, "app", "wallTime");
+
+	return !wall || !str_is(rec_text(wall, CONTRAST_verdict), "notShown");
+}
+
+void
+show_all_contrasts(struct page *p, const struct subject *s)
+{
+	size_t most = p->web ? SIZE_MAX : TOP_CONTRASTS;
+
 	show_contrasts(p, s, "app", "The run (each a median, with the median distance from it)",
 		       SIZE_MAX);
 	show_contrasts(p, s, "stream", "Streams, in each batch", most);

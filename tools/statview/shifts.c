@@ -4,7 +4,7 @@
 
 enum { WHAT_BYTES = 160, MOST_DEPTH = 8, TOP_OUTCOMES = 6 };
 
-static const struct record *
+const struct record *
 total_of(struct records shifts, const char *part)
 {
 	EACH (it, shifts)
@@ -13,7 +13,7 @@ total_of(struct records shifts, const char *part)
 	return NULL;
 }
 
-static bool
+bool
 is_under(const struct record *shift, const struct record *parent)
 {
 	return rec_text(shift, SHIFT_parent).n &&
@@ -34,7 +34,7 @@ letters_of(struct page *p, struct str text)
 
 /* Names and ids are those of the slower side. A stage or an operator that is otherwise on the other
  * is given too. */
-static const char *
+const char *
 say_branch(struct page *p, const struct record *shift, bool grew, bool with_numbers)
 {
 	struct str own = rec_text(shift, grew ? SHIFT_afterWhat : SHIFT_beforeWhat),

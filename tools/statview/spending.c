@@ -1,5 +1,6 @@
 /* spending.c - where the span, the cluster's time, task time and memory went. */
 #include "statview/parts.h"
+#include "statview/web/web.h"
 
 static void
 show_cluster(struct page *p, const struct subject *s)
@@ -49,7 +50,7 @@ show_accounts(struct page *p, const struct subject *s, bool in_full)
 				      summary_has(s, SUMMARY_wallTime) ? "" : "at least ",
 				      say_ms(p, span)));
 	if (in_full)
-		show_timeline(p, s);
+		draw_timeline(p, s);
 	if (summary_has(s, SUMMARY_workingTime) && (in_full || !s->costs.n)) {
 		struct table *t = PAGE_TABLE(p, {"", 0}, {"", COLUMN_RIGHT}, {"", 0},
 					     {"", COLUMN_ELASTIC | COLUMN_OPTIONAL});

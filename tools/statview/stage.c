@@ -256,5 +256,5 @@ show_close_up(struct page *p, const struct subject *s, const struct item *stage,
 		       unfolded    ? SIZE_MAX
 		       : on_a_page ? EXECUTORS_ON_A_PAGE
 				   : EXECUTORS_ON_A_SCREEN);
-	page_heading(p, on_a_page ? "All its metrics" : NULL);
+	page_heading(p, NULL);
 }

@@ -1,5 +1,6 @@
 /* streams.c - one entry for each stream, with its batches drawn over time. */
 #include "statview/parts.h"
+#include "statview/web/web.h"
 
 enum { TOP_STREAMS = 4, STREAMS_ON_A_PAGE = 200 };
 
@@ -122,7 +123,10 @@ show_stream(struct page *p, const struct subject *s, const struct record *stream
 			  "%s still waited in the source at the last batch",
 			  say_count(p, rec_number(stream, STREAM_backlog), "row"));
 	show_batch_time(p, stream);
-	if (rec_text(stream, STREAM_interval).n)
+	if (rec_text(stream, STREAM_interval).n && !rec_text(stream, STREAM_delay).n)
+		page_note(p, TONE_PLAIN, "Trigger", "every %s, as the starts of its batches show",
+			  say_ms(p, rec_number(stream, STREAM_interval)));
+	else if (rec_text(stream, STREAM_interval).n)
 		page_note(p, TONE_PLAIN, "Interval",
 			  "%s; its last batch started %s after it was due",
 			  say_ms(p, rec_number(stream, STREAM_interval)),
@@ -140,7 +144,10 @@ show_stream(struct page *p, const struct subject *s, const struct record *stream
 	EACH (it, s->stream_slices)
 		if (str_eq(rec_text(*it, STREAMSLICE_streamId), rec_text(stream, STREAM_streamId)))
 			PUSH(&p->arena, slices, *it);
-	show_course(p, slices);
+	if (p->web)
+		draw_stream(p, stream, slices);
+	else
+		show_course(p, slices);
 }
 
 void

@@ -113,6 +113,12 @@ list_for(struct subject *s, enum kind kind)
 		return &s->pairs;
 	case KIND_CONFIG:
 		return &s->configs;
+	case KIND_DEFAULT:
+		return &s->defaults;
+	case KIND_COUNTERPART:
+		return &s->counterparts;
+	case KIND_MEASUREMENT:
+		return &s->measurements;
 	case KIND_BREACH:
 		return &s->breaches;
 	default:

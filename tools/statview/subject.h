@@ -50,13 +50,13 @@ struct subject {
 
 	const struct record *summary;
 	struct records settings, operators, causes, running, slices, findings, forecasts, critical,
-		queued, streams, stream_slices, costs, fallbacks;
+		queued, streams, stream_slices, costs, fallbacks, defaults;
 	struct records steps; /* the operator records, the most own time first */
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
 	struct items roots; /* the queries that run inside no other */
 	struct map items_by_key, settings_by_key, failure_groups_by_key;
 	struct records changes, pairs, configs, breaches, replans, contrasts, mishaps, shifts,
-		outcomes;
+		outcomes, counterparts, measurements;
 };
 
 struct subjects {
@@ -64,9 +64,10 @@ struct subjects {
 	VEC(struct subject *) all;
 	struct records unread; /* the summaries of inputs that could not be read */
 	struct records trends, runs, priorities; /* of stattrend */
-	struct map differences; /* the same, from a marked run to a subject of its shifts and
-				   outcomes */
-	const char *reports;    /* the folder of their reports; NULL if it is the page's own */
+	struct map differences;    /* the same, from a marked run to a subject of its shifts and
+				      outcomes */
+	VEC(const char *) reports; /* the folders of their reports; none if it is the page's own */
+	bool indexed;              /* the page will lie in the first of those */
 	bool has_trends;
 };
 

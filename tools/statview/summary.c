@@ -2,8 +2,9 @@
 #include "report/summary.h"
 #include "knowledge/knowledge.h"
 #include "statview/parts.h"
+#include "statview/web/web.h"
 
-static const char *
+const char *
 say_engine(struct page *p, const struct subject *s)
 {
 	struct str runtime = rec_text(s->summary, SUMMARY_runtime);
@@ -18,14 +19,7 @@ say_engine(struct page *p, const struct subject *s)
 	return "";
 }
 
-static bool
-is_whole(const struct subject *s)
-{
-	return str_is(rec_text(s->summary, SUMMARY_status), "complete") &&
-	       str_is(rec_text(s->summary, SUMMARY_covers), "all");
-}
-
-static void
+void
 show_banner(struct page *p, const struct subject *s)
 {
 	struct str status = rec_text(s->summary, SUMMARY_status),
@@ -44,28 +38,37 @@ show_banner(struct page *p, const struct subject *s)
 			  arena_printf(&p->arena, "Only the %.*s tasks are counted.", FMT(covers)));
 }
 
-static void
-show_identity(struct page *p, const struct subject *s, bool in_full)
+const char *
+say_versions(struct page *p, const struct subject *s)
 {
-	struct str status = rec_text(s->summary, SUMMARY_status),
-		   version = rec_text(s->summary, SUMMARY_sparkVersion);
-	struct str plugin = subject_setting(s, NULL, PLUGIN_VERSION),
-		   name = summary_name(s->summary);
+	struct str spark = rec_text(s->summary, SUMMARY_sparkVersion),
+		   plugin = subject_setting(s, NULL, PLUGIN_VERSION);
+
+	return SAY(p, "%s%s", spark.n ? SAY(p, "Spark %s, ", page_field(p, spark, 40)) : "",
+		   plugin.n ? SAY(p, "RAPIDS %s, ", page_field(p, plugin, 40)) : "");
+}
+
+static void
+show_title(struct page *p, const struct subject *s, const char *more)
+{
+	struct str name = summary_name(s->summary);
 
 	page_mark(p, BLOCK_TITLE,
 		  arena_printf(&p->arena, name.n ? "%s (%s)%s" : "%s%s%s", page_field(p, name, 200),
-			       page_field(p, s->app, 200), say_engine(p, s)));
-	if (in_full)
-		show_banner(p, s);
-	page_note(p, TONE_PLAIN, "Run", "%s%s%s, %s, %s, %s, %s",
-		  version.n ? SAY(p, "Spark %s, ", page_field(p, version, 40)) : "",
-		  plugin.n ? SAY(p, "RAPIDS %s, ", page_field(p, plugin, 40)) : "",
+			       page_field(p, s->app, 200), more));
+}
+
+static void
+show_identity(struct page *p, const struct subject *s)
+{
+	struct str status = rec_text(s->summary, SUMMARY_status);
+
+	show_title(p, s, say_engine(p, s));
+	page_note(p, TONE_PLAIN, "Run", "%s%s, %s, %s, %s, %s", say_versions(p, s),
 		  say_count(p, (double)s->executors.n, "executor"),
 		  say_count(p, (double)s->roots.n, "query"), say_count(p, (double)s->jobs.n, "job"),
 		  say_count(p, (double)s->stages.n, "stage"),
 		  say_count(p, summary_number(s, SUMMARY_numTasks), "task"));
-	if (in_full && !is_whole(s))
-		return;
 	if (str_is(status, "partial"))
 		page_note(p, TONE_WARN, "Log", "partial: %s",
 			  page_field(p, rec_text(s->summary, SUMMARY_problems), 600));
@@ -103,23 +106,6 @@ show_main_settings(struct page *p, const struct subject *s)
 	buf_free(&list);
 }
 
-static void
-show_all_settings(struct page *p, const struct subject *s)
-{
-	struct table *t = NULL;
-
-	EACH (it, s->settings) {
-		if (rec_text(*it, SETTING_sqlId).n)
-			continue;
-		if (!t) {
-			page_mark(p, BLOCK_FOLD, S("Settings"));
-			t = PAGE_TABLE(p, {"name", COLUMN_ELASTIC}, {"value", COLUMN_ELASTIC});
-		}
-		TABLE_ROW(p, t, cell_field(p, rec_text(*it, SETTING_name)),
-			  cell_field(p, rec_text(*it, SETTING_value)));
-	}
-}
-
 static double
 wall_share_if_planned(const struct item *query, const struct item *app)
 {
@@ -148,35 +134,25 @@ show_next_steps(struct page *p, const struct subject *s)
 }
 
 static void
-show_costliest_plans(struct page *p, const struct subject *s)
-{
-	struct items queries =
-		items_ranked(&p->arena, s->queries, wall_share_if_planned, NULL, SIZE_MAX);
-
-	EACH (it, queries) {
-		page_mark(p, BLOCK_FOLD,
-			  arena_printf(&p->arena, "Plan of %s", query_label(p, *it)));
-		show_plan(p, s, *it, false);
-	}
-}
-
-static void
 show_all_costs(struct page *p, const struct subject *s, bool unfolded)
 {
-	show_costs(p, s, unfolded ? EVERY_BRANCH : MOST_BRANCHES);
+	enum extent extent = unfolded ? EVERY_BRANCH : MOST_BRANCHES;
+
+	if (p->web)
+		draw_costs(p, s, extent, &(struct evidence){0});
+	else
+		show_costs(p, s, extent);
 	show_fallbacks(p, s, true);
 }
 
 void
 show_topic(struct page *p, const struct subject *s, bool unfolded)
 {
-	struct str name = summary_name(s->summary);
-
-	page_mark(p, BLOCK_TITLE,
-		  arena_printf(&p->arena, name.n ? "%s (%s)" : "%s%s", page_field(p, name, 200),
-			       page_field(p, s->app, 200)));
+	show_title(p, s, "");
 	show_banner(p, s);
-	if (s->view == VIEW_FINDINGS)
+	if (s->view == VIEW_FINDINGS && p->web)
+		show_finding_cards(p, s, evidence_of(p, s));
+	else if (s->view == VIEW_FINDINGS)
 		show_findings(p, s, true);
 	else if (s->view == VIEW_COSTS)
 		show_all_costs(p, s, unfolded);
@@ -192,48 +168,10 @@ show_topic(struct page *p, const struct subject *s, bool unfolded)
 		page_note(p, TONE_PLAIN, NULL, "This application ran no stream.");
 }
 
-static void
-show_in_full(struct page *p, const struct subject *s)
-{
-	const struct item *app = s->apps.at[0];
-
-	show_identity(p, s, true);
-	show_accounts(p, s, true);
-	page_heading(p, "Where the time went");
-	show_flames(p, s);
-	show_costs(p, s, LARGE_BRANCHES);
-	show_findings(p, s, true);
-	show_fallbacks(p, s, true);
-	show_failures(p, s, true);
-	show_running(p, s, true);
-	show_streams(p, s, true);
-	show_queries(p, s);
-	show_queued(p, s);
-	show_stages(p, s);
-	show_own_times(p, s);
-	show_operators(p, s);
-	show_executor_list(p, s);
-	show_panels(p, s);
-	page_mark(p, BLOCK_OVERALL, S(""));
-	show_forecasts(p, s);
-	show_skew(p, s, true);
-	page_heading(p, "Task time and memory of the whole application");
-	show_task_time(p, app);
-	show_memory(p, s, app);
-	page_heading(p, "Distributions over all tasks (line: min to max; box: p50 to p95)");
-	show_distributions(p, app, false);
-	show_costliest_plans(p, s);
-	show_all_settings(p, s);
-}
-
 void
-show_summary(struct page *p, const struct subject *s, bool in_full)
+show_summary(struct page *p, const struct subject *s)
 {
-	if (in_full) {
-		show_in_full(p, s);
-		return;
-	}
-	show_identity(p, s, false);
+	show_identity(p, s);
 	show_accounts(p, s, false);
 	show_failures(p, s, false);
 	show_running(p, s, false);

@@ -2,8 +2,10 @@
 #include "base/shell.h"
 #include "report/outdir.h"
 #include "statview/answer.h"
+#include "statview/links.h"
 #include <math.h>
 #include <time.h>
+#include <unistd.h>
 
 const char *
 say_time(struct page *p, const struct record *rec, unsigned field)
@@ -35,6 +37,7 @@ enum tone
 tone_of(const struct record *run)
 {
 	return is_worse(run)                                    ? TONE_BAD
+	       : rec_number(run, RUN_failedJobs) > 0            ? TONE_WARN
 	       : is_marked(run)                                 ? TONE_GOOD
 	       : !str_is(rec_text(run, RUN_status), "complete") ? TONE_FAINT
 								: TONE_PLAIN;
@@ -110,14 +113,31 @@ cell_verdict(struct page *p, const struct record *run, bool with_cause)
 	return c;
 }
 
-const char *
-folder_of_run(struct page *p, const char *reports, struct str app)
+/* Which of the folders has that file of a run's report; NULL if none has. */
+static const char *
+holder_of(struct page *p, const struct subjects *s, struct str app, const char *file)
 {
-	return outdir_path(&p->arena, reports ? reports : "", app).p + !reports;
+	EACH (dir, s->reports)
+		if (!access(SAY(p, "%s/%s", outdir_path(&p->arena, *dir, app).p, file), F_OK))
+			return *dir;
+	return NULL;
+}
+
+static const char *
+folder_of_run(struct page *p, const struct subjects *s, struct str app)
+{
+	const char *dir = holder_of(p, s, app, "");
+
+	return outdir_path(&p->arena,
+			   s->indexed || !s->reports.n ? "."
+			   : dir                       ? dir
+						       : s->reports.at[0],
+			   app)
+		.p;
 }
 
 const char *
-say_comparison(struct page *p, const char *reports, const struct record *run)
+say_comparison(struct page *p, const struct subjects *s, const struct record *run)
 {
 	struct buf command = {0};
 
@@ -125,12 +145,11 @@ say_comparison(struct page *p, const char *reports, const struct record *run)
 		return "";
 	buf_add(&command, S("evstat diff "));
 	for (struct str rest = rec_text(run, RUN_usualRuns); rest.n;) {
-		put_quoted(&command,
-			   folder_of_run(p, reports ? reports : ".", str_take(&rest, ',')));
+		put_quoted(&command, folder_of_run(p, s, str_take(&rest, ',')));
 		buf_char(&command, ' ');
 	}
 	buf_add(&command, S("--vs "));
-	put_quoted(&command, folder_of_run(p, reports ? reports : ".", rec_text(run, RUN_app)));
+	put_quoted(&command, folder_of_run(p, s, rec_text(run, RUN_app)));
 
 	const char *text = arena_str(&p->arena, buf_str(&command)).p;
 	buf_free(&command);
@@ -149,36 +168,21 @@ show_difference(struct page *p, const struct subjects *s, const struct record *r
 		show_new_finding(p, *outcome, labelled ? "New" : "");
 }
 
-void
-show_why_worse(struct page *p, const struct subjects *s, const struct record *run)
+/* A folder that cannot be seen from here may be one that the page's reader has. */
+const char *
+link_to_run(struct page *p, const struct subjects *s, struct str app)
 {
-	const char *reports = s->reports;
-	const char *app = page_field(p, rec_text(run, RUN_app), 200);
+	const char *dir = holder_of(p, s, app, PAGE_FILE);
 
-	page_mark(p, BLOCK_FOLD, arena_printf(&p->arena, "Why %s stands out", app));
-	p->blocks.at[p->blocks.n - 1].label = app;
-	page_note(p, TONE_BAD, "Answer", "%s, at %s: %s",
-		  page_field(p, rec_text(run, RUN_job), 200), say_time(p, run, RUN_startTime),
-		  cell_verdict(p, run, true).text.p);
-	page_note(p, TONE_PLAIN, "Against", "a median of %s, in %s",
-		  say_ms(p, rec_number(run, RUN_median)),
-		  say_count(p, rec_number(run, RUN_comparedRuns), "other run"));
-	show_difference(p, s, run, true);
-	if (rec_text(run, RUN_text).n)
-		page_note(p, TONE_PLAIN, "Finding", "%s: %s",
-			  say_ms(p, rec_number(run, RUN_costTime)),
-			  page_field(p, rec_text(run, RUN_text), 600));
-	if (rec_text(run, RUN_usualRuns).n)
-		page_note(p, TONE_PLAIN, "What changed",
-			  "For the query, the operator, the plan and the settings, run%s: %s",
-			  reports ? "" : " in this folder", say_comparison(p, reports, run));
+	if (!dir && s->reports.n && !access(s->reports.at[0], F_OK))
+		return NULL;
+	dir = s->indexed || !s->reports.n ? NULL : dir ? dir : s->reports.at[0];
+	return link_to_file(p, arena_printf(&p->arena, "%s/" PAGE_FILE,
+					    outdir_path(&p->arena, dir ? dir : "", app).p + !dir));
 }
 
 struct cell
-cell_run(struct page *p, const char *reports, struct str app)
+cell_run(struct page *p, const struct subjects *s, struct str app)
 {
-	struct cell c = cell_text(page_field(p, app, 200), TONE_PLAIN);
-
-	c.file = arena_printf(&p->arena, "%s/" PAGE_FILE, folder_of_run(p, reports, app));
-	return c;
+	return cell_link(page_field(p, app, 200), p->web ? link_to_run(p, s, app) : NULL);
 }

@@ -1,9 +1,10 @@
 /* whatif.c - the run on other numbers of cores, and its critical path. */
 #include "statview/parts.h"
+#include "statview/web/web.h"
 
 enum { MOST_QUEUED = 3, MOST_ON_THE_PATH = 4 };
 
-static const struct record *
+const struct record *
 answer_to(const struct subject *s, const char *question)
 {
 	EACH (it, s->forecasts)
@@ -33,7 +34,7 @@ say_held(struct page *p, const struct record *f, unsigned field)
 	return rec_text(f, field).n ? say_hours(p, rec_number(f, field)) : "";
 }
 
-static const char *
+const char *
 say_range(struct page *p, const struct record *f)
 {
 	return rec_text(f, FORECAST_spanLow).n
@@ -85,7 +86,7 @@ show_sizes(struct page *p, const struct subject *s)
 }
 
 /* "4 executors (16 cores)" */
-static const char *
+const char *
 say_size(struct page *p, const struct record *f)
 {
 	const char *cores = say_count(p, rec_number(f, FORECAST_cores), "core");
@@ -285,6 +286,8 @@ show_forecasts(struct page *p, const struct subject *s)
 	if (none || rec_text(s->forecasts.at[0], FORECAST_caveat).n)
 		page_note(p, TONE_WARN, none ? "None" : "Take care", "%s.",
 			  page_field(p, rec_text(s->forecasts.at[0], FORECAST_caveat), 600));
+	if (!none && p->web)
+		draw_forecast(p, s);
 	if (!none)
 		show_sizes(p, s);
 	if (least)

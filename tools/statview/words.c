@@ -179,3 +179,10 @@ say_signed_ms(struct page *p, double ms)
 {
 	return SAY(p, "%s%s", ms > 0 ? "+" : "", say_ms(p, ms));
 }
+
+const char *
+stage_title(struct page *p, const struct item *stage)
+{
+	return SAY(p, "Stage %.*s: %s", FMT(item_text(stage, GROUP_id)),
+		   page_field(p, stage_name(stage), 200));
+}

@@ -20,6 +20,8 @@ const char *step_name(struct page *p, const struct record *step, bool with_fused
 bool is_rest(const struct record *step);
 /* What a query's stage did; or else where it was called from. */
 struct str stage_name(const struct item *stage);
+/* "Stage 4: Scan orders" */
+const char *stage_title(struct page *p, const struct item *stage);
 
 /* "ok, 3 lost" */
 struct cell cell_status(struct page *p, const struct item *it);

@@ -67,6 +67,59 @@ footing(struct costs *tree, const struct finding *f)
 					: node);
 }
 
+/* Of operators that are timed as one, the one that does most by its nature: a scan or a join before
+ * a projection. */
+static const struct node *
+main_node(const struct step *step)
+{
+	const struct step *best = step;
+
+	EACH (fused, step->fused)
+		best = (*fused)->node && (*fused)->type.role < best->type.role ? *fused : best;
+	return best->node;
+}
+
+/* The one that its rule named; or that of the leaf that it stands on; or its stage's costliest. */
+static const struct node *
+operator_of(struct costs *tree, const struct finding *f, const struct group *stage)
+{
+	struct stage_view *v = costs_view(tree, stage);
+	const struct step *best = NULL;
+
+	if (f->node && v->query && f->node->id < (int64_t)v->query->nodes.n &&
+	    f->node == &v->query->nodes.at[f->node->id])
+		return f->node;
+	EACH (leaf, view_division(v)->leaves)
+		if (leaf->step && leaf->step->node && f->claims.n && f->claims.at->stage == stage &&
+		    leaf->key == f->claims.at->leaf_key)
+			return main_node(leaf->step);
+	EACH (step, view_work(v)->steps)
+		if (step->node && (!best || step->own_ms > best->own_ms))
+			best = step;
+	return best ? main_node(best) : NULL;
+}
+
+/* The page must have the plan and the stage that a finding leads to. */
+static void
+out_evidence(struct out *o, struct review *r, const struct finding *f)
+{
+	const struct group *stage = f->place->level == LEVEL_STAGE ? f->place : f->stage;
+	const struct group *query = f->place->level == LEVEL_SQL ? f->place
+				    : stage                      ? costs_view(r->tree, stage)->query
+								 : NULL;
+	const struct node *node = stage && query && query == costs_view(r->tree, stage)->query
+					  ? operator_of(r->tree, f, stage)
+					  : NULL;
+
+	out_int(o, query ? query->number : NONE);
+	out_int(o, stage ? stage->number : NONE);
+	out_int(o, node ? node->id : NONE);
+	if (query)
+		PUSH(&r->study->arena, r->study->evidence, query);
+	if (stage)
+		PUSH(&r->study->arena, r->study->evidence, stage);
+}
+
 static void
 write_finding(struct out *o, struct review *r, const struct finding *f)
 {
@@ -91,6 +144,7 @@ write_finding(struct out *o, struct review *r, const struct finding *f)
 	out_text(o, f->basis);
 	out_word(o, node ? cost_id(&r->page, node) : "");
 	out_int(o, f->urgent);
+	out_evidence(o, r, f);
 	out_end(o);
 }
 

@@ -77,6 +77,9 @@ struct finding {
 	double ms, task_ms;
 	const char *text, *advice;
 	struct str basis, title;
+	const struct group
+		*stage;          /* the one that its words are of; this and the next may be NULL */
+	const struct node *node; /* the operator that the rule itself named */
 };
 
 struct review {

@@ -248,6 +248,8 @@ report(struct finding *f, const char *name, struct stage_view *v)
 	size_t own = w->facts.n;
 	double amount = 0, most = 0;
 
+	f->stage = v ? v->stage : NULL;
+	f->node = w->node;
 	EACH (c, f->claims) {
 		amount += c->amount;
 		most = fmax(most, c->amount);

@@ -49,8 +49,8 @@ struct forecaster {
 struct estimate estimate_at(struct forecaster *f, double cores);
 void forecaster_close(struct forecaster *f);
 
-/* `family` is the run's, or NULL. `curve_only` leaves out the searches for the answers. */
+/* `family` is the run's, or NULL. `few_sizes` leaves out two of the usual ones. */
 void write_forecasts(struct out *o, struct study *s, const struct recurrence *family,
-		     const struct questions *asked, bool curve_only);
+		     const struct questions *asked, bool few_sizes);
 
 #endif

@@ -128,7 +128,7 @@ try_size(void *sheet, size_t thread, size_t number)
 }
 
 static void
-write_sizes(struct sheet *s, const struct questions *asked, bool curve_only)
+write_sizes(struct sheet *s, const struct questions *asked, bool few_sizes)
 {
 	static const double usual[] = {0.25, 0.5, 0.75, 1, 1.5, 2, 4};
 	struct arena *a = &s->page.arena;
@@ -146,7 +146,7 @@ write_sizes(struct sheet *s, const struct questions *asked, bool curve_only)
 				       : fmax(round(s->peak * usual[i] / s->each), 1) * s->each;
 
 		if (cores > last && (usual[i] >= 1 || cores < s->peak) &&
-		    !(curve_only && (usual[i] == 0.75 || usual[i] == 1.5)))
+		    !(few_sizes && (usual[i] == 0.75 || usual[i] == 1.5)))
 			PUSH(a, s->sizes, (struct estimate){last = cores});
 	}
 	replay_each(s->forecaster.family ? NULL : study_replay(s->forecaster.study), s->sizes.n,
@@ -389,7 +389,7 @@ write_answers(struct sheet *s, const struct replay *r)
 
 void
 write_forecasts(struct out *o, struct study *study, const struct recurrence *family,
-		const struct questions *asked, bool curve_only)
+		const struct questions *asked, bool few_sizes)
 {
 	const struct replay *r = study_replay(study);
 	struct sheet s = {o,
@@ -411,9 +411,8 @@ write_forecasts(struct out *o, struct study *study, const struct recurrence *fam
 		s.caveat = say_caveat(&s.page, r);
 		s.limits = limits_of(&s.page, study);
 		s.own_ms = span_at(&s.forecaster, s.peak);
-		write_sizes(&s, asked, curve_only);
-		if (!curve_only)
-			write_answers(&s, r);
+		write_sizes(&s, asked, few_sizes);
+		write_answers(&s, r);
 	}
 	forecaster_close(&s.forecaster);
 	arena_free(&s.page.arena);

@@ -5,12 +5,6 @@
 /* A slot that stayed free for this long while a task was pending was not just being handed over. */
 enum { PATIENCE_MS = 200, MOST_QUANTILES = 2048, BURST_MS = 1 };
 
-static int
-by_value(const void *a, const void *b)
-{
-	return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static size_t
 count_upto(const int64_t *sorted, size_t n, int64_t time)
 {
@@ -57,7 +51,7 @@ find_gates(struct replay *r, struct stage_run *run)
 
 	for (size_t i = 0; i < n; i++)
 		ends[i] = tasks[i].end;
-	sort_elements(ends, n, sizeof(*ends), by_value);
+	sort_elements(ends, n, sizeof(*ends), by_integer);
 	for (size_t i = 1; i < n; i++) {
 		int64_t launch = tasks[i].start, earlier = launch - PATIENCE_MS;
 		size_t ended = MIN(count_upto(ends, n, launch), i);

@@ -164,6 +164,7 @@ tell_of_node(struct wording *w, struct study *s, const struct plan_node *n)
 	struct page *p = w->page;
 	struct str name = operator_name(*n->node->name);
 
+	w->node = n->node;
 	TELL(w, {"operator", .text = page_field(p, str_take(&name, '('), NAME_BYTES)},
 	     {"form", .text = page_field(p, plan_fact(n, NODE_form), NAME_BYTES)},
 	     {"table", .text = page_field(p, short_table(*n->node->table), NAME_BYTES)},

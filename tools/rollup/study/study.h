@@ -19,6 +19,7 @@ struct study {
 	struct replay *replay;
 	struct path *path;
 	double *unfinished_ms; /* of each stage's tasks that never ended, by its place */
+	VEC(const struct group *) evidence; /* the queries and stages that findings have named */
 };
 
 void study_open(struct study *s, const struct catalog *catalog, const struct app *app);

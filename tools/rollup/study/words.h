@@ -5,6 +5,8 @@
 #include "knowledge/wording.h"
 #include "page/phrases.h"
 
+struct node;
+
 /* A number, or else a text. A number that is not known is NAN. */
 struct fact {
 	const char *name;
@@ -20,6 +22,7 @@ struct wording {
 	const char *(*advise)(struct wording *w, struct slot slot);
 	/* The settings that the words so far advise: a name, and its value as text. */
 	VEC(struct fact) advised;
+	const struct node *node; /* the operator that was last told of; may be NULL */
 };
 
 /* A later fact replaces an earlier one of its name. */

@@ -1,69 +1,140 @@
-/* links.c - a link for each stage, query and executor that a text names, if the page has it. */
+/* links.c - a link is written only if it leads somewhere. So is one for each stage, query and
+ * executor that a text names. */
+#include "statview/links.h"
 #include "statview/html/markup.h"
 #include <ctype.h>
 
-struct targets
-targets_among(struct arena *a, const struct block *first, const struct block *end, size_t most_rows)
+/* A buffer with the href that chooses something. */
+#define CHOICE(name, what, id) \
+	char name##_room[256]; \
+	struct buf name = {name##_room, 0, sizeof(name##_room), true}; \
+	put_fragment(&(name), what, id)
+
+static void
+put_fragment(struct buf *to, const char *what, struct str id)
 {
-	struct targets all = {0};
-
-	for (const struct block *b = first; b < end && (b == first || b->kind != BLOCK_TITLE);
-	     b++) {
-		const struct table *t = b->kind == BLOCK_TABLE ? b->table : NULL;
-		struct map *ids = !t                          ? NULL
-				  : t->role == ROLE_STAGES    ? &all.stages
-				  : t->role == ROLE_QUERIES   ? &all.queries
-				  : t->role == ROLE_EXECUTORS ? &all.executors
-							      : NULL;
-
-		for (size_t i = 0; ids && i < MIN(t->links.n, most_rows); i++)
-			*map_at_borrowed(a, ids,
-					 t->role == ROLE_STAGES ? t->links.at[i].stages
-								: t->links.at[i].groups) = a;
-	}
-	return all;
+	buf_char(to, '#');
+	buf_add(to, str_of(what));
+	buf_char(to, '=');
+	put_url_part(to, id);
 }
 
-struct linking
-linking_of(const struct markup *m, struct str noun)
+const char *
+chosen_by(enum table_role role)
+{
+	static const char *const nouns[] = {[ROLE_QUERIES] = "query",
+					    [ROLE_STAGES] = "stage",
+					    [ROLE_JOBS] = "job",
+					    [ROLE_EXECUTORS] = "executor"};
+
+	return nouns[role];
+}
+
+void
+add_targets(struct arena *a, struct map *targets, const struct table *t, size_t most_rows)
+{
+	for (size_t i = 0; chosen_by(t->role) && i < MIN(t->links.n, most_rows); i++) {
+		CHOICE(href, chosen_by(t->role),
+		       t->role == ROLE_STAGES ? t->links.at[i].stages : t->links.at[i].groups);
+		*map_at(a, targets, buf_str(&href)) = a;
+		buf_free(&href);
+	}
+}
+
+bool
+leads_somewhere(const struct markup *m, const char *href)
+{
+	return href &&
+	       (*href != '#' || map_get(m->targets, (struct str){href, strcspn(href, "&")}));
+}
+
+void
+put_href(const struct markup *m, const char *href)
+{
+	struct str rest = str_of(href);
+
+	if (m->subject && str_drop_prefix(&rest, "#"))
+		buf_printf(m->to, "#app=%zu&amp;", m->subject);
+	put_text(m->to, rest);
+}
+
+void
+put_link(const struct markup *m, const char *href, struct str raw)
+{
+	bool leads = leads_somewhere(m, href);
+
+	if (leads) {
+		buf_add(m->to, S("<a href=\""));
+		put_href(m, href);
+		buf_add(m->to, S("\">"));
+	}
+	put_text(m->to, raw);
+	buf_add(m->to, leads ? S("</a>") : S(""));
+}
+
+void
+put_link_list(const struct markup *m, struct links links)
+{
+	bool begun = false;
+
+	EACH (l, links) {
+		if (!leads_somewhere(m, l->href))
+			continue;
+		buf_add(m->to, begun ? S(" ") : S(" <span class=links>"));
+		put_link(m, l->href, str_of(l->text));
+		begun = true;
+	}
+	buf_add(m->to, begun ? S("</span>") : S(""));
+}
+
+void
+put_choice(const struct markup *m, const char *what, struct str id, struct str raw)
+{
+	CHOICE(href, what, id);
+	put_link(m, buf_cstr(&href), raw);
+	buf_free(&href);
+}
+
+const char *
+linked_noun(const struct markup *m, struct str word)
 {
 	static const char *const nouns[] = {"stage",    "stages",    "query", "queries",
 					    "executor", "executors", NULL};
-	const struct map *const maps[] = {&m->targets->stages, &m->targets->queries,
-					  &m->targets->executors};
-	int at = str_index(noun, nouns);
+	int at = m->links_words && word.n >= 5 && strchr("sqe", word.p[0]) ? str_index(word, nouns)
+									   : -1;
 
-	return at < 0 ? (struct linking){0} : (struct linking){maps[at / 2], nouns[at - at % 2]};
+	return at < 0 ? NULL : nouns[at - at % 2];
 }
 
-/* Takes a word, and says whether it was an id of that list. */
+/* Takes a word if it is an id, and says whether it was. Its link's text starts at `from`. */
 static bool
-put_id(const struct markup *m, struct linking l, struct str *rest)
+put_id(const struct markup *m, const char *what, const char *from, struct str *rest)
 {
 	struct str id = {rest->p, 0};
 
 	while (id.n < rest->n && isalnum((unsigned char)rest->p[id.n]))
 		id.n++;
-	/* "stage 34.0" is from Spark's own message, and "1,200" is a count. */
-	if (!id.n || !map_get(l.ids, id) ||
-	    (id.n + 1 < rest->n && rest->p[id.n] == '.' && is_digit(rest->p[id.n + 1])))
-		return false;
-	buf_add(m->to, S("<a"));
-	put_choice(m, l.what, id);
-	buf_char(m->to, '>');
-	buf_add(m->to, id);
-	buf_add(m->to, S("</a>"));
-	*rest = str_from(*rest, id.n);
-	return true;
+
+	CHOICE(href, what, id);
+	/* "stage 34.0" is from Spark's own message. */
+	bool is_id = id.n && leads_somewhere(m, buf_cstr(&href)) &&
+		     !(id.n + 1 < rest->n && rest->p[id.n] == '.' && is_digit(rest->p[id.n + 1]));
+
+	if (is_id) {
+		*rest = str_from(*rest, id.n);
+		put_link(m, href.p, str_span(from, id.p + id.n));
+	}
+	buf_free(&href);
+	return is_id;
 }
 
-/* "3, 4 and 7", but not the last of "3, 4 and 9 more". */
+/* The rest of "3, 4 and 7", but not the last of "3, 4 and 9 more". */
 static void
-put_ids(const struct markup *m, struct linking l, struct str *rest)
+put_later_ids(const struct markup *m, const char *what, struct str *rest)
 {
 	static const char *const joints[] = {", ", ",", " and "};
 
-	for (bool joined = put_id(m, l, rest); joined;) {
+	for (bool joined = true; joined;) {
 		joined = false;
 		for (size_t i = 0; i < COUNT(joints) && !joined; i++) {
 			struct str next = *rest, words = next;
@@ -78,7 +149,7 @@ put_ids(const struct markup *m, struct linking l, struct str *rest)
 				return;
 			buf_add(m->to, str_of(joints[i]));
 			*rest = next;
-			if (!(joined = put_id(m, l, rest)))
+			if (!(joined = put_id(m, what, rest->p, rest)))
 				return;
 		}
 	}
@@ -87,45 +158,30 @@ put_ids(const struct markup *m, struct linking l, struct str *rest)
 void
 put_linked_text(const struct markup *m, struct str raw)
 {
+	struct str unwritten = raw;
+
 	while (raw.n) {
-		const char *space = memchr(raw.p, ' ', raw.n);
-		struct str word = {raw.p, space ? (size_t)(space - raw.p) : raw.n}, noun = word;
+		struct str noun = str_take(&raw, ' ');
 
 		str_drop_prefix(&noun, "(");
 
-		struct linking l = linking_of(m, noun);
-		put_text(m->to, (struct str){word.p, word.n + !!space});
-		raw = str_from(raw, word.n + !!space);
-		if (l.ids)
-			put_ids(m, l, &raw);
+		const char *what = raw.n ? linked_noun(m, noun) : NULL;
+		if (!what)
+			continue;
+		put_text(m->to, str_span(unwritten.p, noun.p));
+		unwritten = str_from(unwritten, (size_t)(noun.p - unwritten.p));
+		if (put_id(m, what, noun.p, &raw)) {
+			put_later_ids(m, what, &raw);
+			unwritten = raw;
+		}
 	}
+	put_text(m->to, unwritten);
 }
 
 void
-put_linked_ids(const struct markup *m, struct linking l, struct str raw)
+put_linked_ids(const struct markup *m, const char *what, struct str raw)
 {
-	put_ids(m, l, &raw);
+	if (put_id(m, what, raw.p, &raw))
+		put_later_ids(m, what, &raw);
 	put_text(m->to, raw);
-}
-
-/* "./" keeps a name with a colon from being taken for a scheme. */
-void
-put_file_link(struct buf *to, struct str file, struct str text)
-{
-	bool in_page = str_drop_prefix(&file, "#why=");
-
-	buf_add(to, in_page                 ? S("<a href=\"#why=")
-		    : str_starts(file, "/") ? S("<a href=\"file://")
-					    : S("<a href=\"./"));
-	for (size_t i = 0; i < file.n; i++) {
-		unsigned char c = (unsigned char)file.p[i];
-
-		if (c < 0x80 && (isalnum(c) || (c && strchr("-_./~", c))))
-			buf_char(to, (char)c);
-		else
-			buf_printf(to, "%%%02X", c);
-	}
-	buf_add(to, S("\">"));
-	put_text(to, text);
-	buf_add(to, S("</a>"));
 }

@@ -73,25 +73,6 @@ put_percent(struct buf *to, double fraction, unsigned places)
 }
 
 void
-put_links(struct buf *to, struct row_links links)
-{
-	put_attribute(to, "data-g", links.groups);
-	put_attribute(to, "data-s", links.stages);
-}
-
-void
-put_choice(const struct markup *m, const char *what, struct str id)
-{
-	buf_add(m->to, S(" href=\"#"));
-	if (m->subject)
-		buf_printf(m->to, "app=%zu&amp;", m->subject);
-	buf_add(m->to, str_of(what));
-	buf_char(m->to, '=');
-	put_text(m->to, id);
-	buf_char(m->to, '"');
-}
-
-void
 put_left_out(struct buf *to, size_t shown, size_t all, const char *noun, const char *elsewhere)
 {
 	if (shown == all)

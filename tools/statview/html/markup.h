@@ -6,24 +6,14 @@
 
 extern const char *const tone_classes[];
 
-/* The ids that a link can choose: those that one subject's tables have. */
-struct targets {
-	struct map stages, queries, executors;
-};
-
-/* Those of one kind, and its name in a link. */
-struct linking {
-	const struct map *ids;
-	const char *what;
-};
-
 /* Where a page is being written, and how much of it there is room for. */
 struct markup {
 	struct buf *to;
-	size_t most_rows; /* of one table or picture */
-	const struct targets *targets;
-	size_t subject; /* its place on the page, from 0 */
-	bool in_panel;  /* there are many, so their tables do without the keys for sorting */
+	size_t most_rows;          /* of one table or picture */
+	const struct map *targets; /* the fragments that lead somewhere, by their first pair */
+	size_t subject;            /* its place on the page, from 0 */
+	bool links_words;          /* "stage 4" in a text is this subject's stage 4 */
+	bool in_panel; /* there are many, so their tables do without the keys for sorting */
 };
 
 void put_text(struct buf *to, struct str raw);
@@ -34,24 +24,38 @@ void put_attribute(struct buf *to, const char *name, struct str raw);
 void put_number(struct buf *to, double value, unsigned places);
 /* A fraction, kept from 0 to 1, as "25%". */
 void put_percent(struct buf *to, double fraction, unsigned places);
-/* The attributes by which a choice narrows rows and dims spans. */
-void put_links(struct buf *to, struct row_links links);
-/* The href that chooses a "query", a "stage" or a "job". */
-void put_choice(const struct markup *m, const char *what, struct str id);
 /* Says how many of all are shown, unless all are. */
 void put_left_out(struct buf *to, size_t shown, size_t all, const char *noun,
 		  const char *elsewhere);
 
-/* links.c: finds the targets among blocks; writes a sentence, or a list of ids, with its links. */
-struct targets targets_among(struct arena *a, const struct block *first, const struct block *end,
-			     size_t most_rows);
+/* links.c. Adds those of a table's rows to the targets. */
+void add_targets(struct arena *a, struct map *targets, const struct table *t, size_t most_rows);
+/* What a row of a table with that role chooses, such as "stage"; or NULL. */
+const char *chosen_by(enum table_role role);
+/* Whether a link is to another file, or to something that this page has. */
+bool leads_somewhere(const struct markup *m, const char *href);
+void put_href(const struct markup *m, const char *href);
+/* Only the text, if the link would lead nowhere. */
+void put_link(const struct markup *m, const char *href, struct str raw);
+/* Those that lead somewhere. */
+void put_link_list(const struct markup *m, struct links links);
+/* A link that chooses a query, a stage, a job or an executor. */
+void put_choice(const struct markup *m, const char *what, struct str id, struct str raw);
+/* A sentence, or a list of ids under a column's title, with a link for each that it names. */
 void put_linked_text(const struct markup *m, struct str raw);
-/* By a word or a column's title. It has no ids unless that is of stages, queries or executors. */
-struct linking linking_of(const struct markup *m, struct str noun);
-void put_linked_ids(const struct markup *m, struct linking l, struct str raw);
-void put_file_link(struct buf *to, struct str file, struct str text);
+void put_linked_ids(const struct markup *m, const char *what, struct str raw);
+/* "stage" for "stages"; NULL unless the word is of stages, queries or executors. */
+const char *linked_noun(const struct markup *m, struct str word);
 
 void put_table(const struct markup *m, const struct table *t);
-void put_picture(const struct markup *m, const struct picture *p);
+
+/* cards.c */
+void put_note(const struct markup *m, const struct block *b);
+void put_tile(const struct markup *m, const struct card *c);
+void put_card(const struct markup *m, const struct card *c);
+void put_copy(const struct markup *m, const struct card *c);
+void put_bars(const struct markup *m, const struct bars *bars);
+/* A table's rows, for the script that draws them. */
+void put_picture(const struct markup *m, const struct table *t);
 
 #endif

@@ -2,17 +2,14 @@
 #include "statview/html/markup.h"
 
 /* The rows after these are kept as text, which a browser need not lay out or even parse. */
-enum { FIRST_ROWS = 12, FIRST_ROWS_AT_MOST = 20 };
+enum { FIRST_ROWS = 30, FIRST_ROWS_AT_MOST = 40 };
 
-static const struct {
-	const char *name, *chooses;
-} roles[] = {
-	{""},     {"queries", "query"},     {"stages", "stage"}, {"operators"}, {"jobs", "job"},
-	{"runs"}, {"executors", "executor"}};
+static const char *const role_names[] = {"",     "queries", "stages",   "operators",
+					 "jobs", "runs",    "executors"};
 
 /* What the cells of one column have in common. */
 struct column_style {
-	struct linking linking;
+	const char *noun; /* of the ids that it has, or NULL */
 	bool mixed_units;
 };
 
@@ -74,8 +71,10 @@ put_class(struct buf *to, unsigned flags, enum tone tone)
 }
 
 static void
-put_contents(struct buf *to, const struct cell *c)
+put_contents(const struct markup *m, const struct cell *c, const char *noun)
 {
+	struct buf *to = m->to;
+
 	if (c->shape == SHAPE_SPARK) {
 		put_spark(to, c->spark);
 	} else if (c->shape == SHAPE_BOX) {
@@ -83,8 +82,10 @@ put_contents(struct buf *to, const struct cell *c)
 	} else if (c->shape == SHAPE_BAR) {
 		put_drawing(to, "bar", c->at, 1);
 		put_text(to, c->text);
-	} else if (c->file.n) {
-		put_file_link(to, c->file, c->text);
+	} else if (c->href) {
+		put_link(m, c->href, c->text);
+	} else if (noun && !c->unit) { /* a count of them is no id */
+		put_linked_ids(m, noun, c->text);
 	} else {
 		put_text(to, c->text);
 	}
@@ -94,12 +95,13 @@ static void
 put_row(const struct markup *m, const struct table *t, size_t row,
 	const struct column_style *styles)
 {
-	const char *chooses = roles[t->role].chooses;
+	const char *chooses = chosen_by(t->role);
 	struct row_links links = row < t->links.n ? t->links.at[row] : (struct row_links){0};
 	struct buf *to = m->to;
 
 	buf_add(to, S("\n<tr"));
-	put_links(to, links);
+	put_attribute(to, "data-g", links.groups);
+	put_attribute(to, "data-s", links.stages);
 	buf_char(to, '>');
 	for (size_t i = 0; i < t->columns.n; i++) {
 		const struct cell *c = &t->cells.at[row * t->columns.n + i];
@@ -116,18 +118,11 @@ put_row(const struct markup *m, const struct table *t, size_t row,
 		if (c->shape == SHAPE_BOX || c->shape == SHAPE_SPARK)
 			put_attribute(to, "title", c->text);
 		buf_add(to, flags & COLUMN_ELASTIC && c->text.n ? S("><div>") : S(">"));
-		if (chooses && !i) {
-			buf_add(to, S("<a"));
-			put_choice(m, chooses,
-				   t->role == ROLE_STAGES ? links.stages : links.groups);
-			buf_char(to, '>');
-		}
-		if ((chooses && !i) || c->shape != SHAPE_TEXT || c->file.n ||
-		    !styles[i].linking.ids)
-			put_contents(to, c);
+		if (chooses && !i)
+			put_choice(m, chooses, t->role == ROLE_STAGES ? links.stages : links.groups,
+				   c->text);
 		else
-			put_linked_ids(m, styles[i].linking, c->text);
-		buf_add(to, chooses && !i ? S("</a>") : S(""));
+			put_contents(m, c, styles[i].noun);
 		buf_add(to, flags & COLUMN_ELASTIC && c->text.n ? S("</div>") : S(""));
 	}
 }
@@ -135,7 +130,7 @@ put_row(const struct markup *m, const struct table *t, size_t row,
 static struct column_style
 style_of(const struct markup *m, const struct table *t, size_t column)
 {
-	struct column_style s = {linking_of(m, str_of(t->columns.at[column].title))};
+	struct column_style s = {linked_noun(m, str_of(t->columns.at[column].title))};
 	char unit = 0;
 
 	for (size_t at = column; at < t->cells.n && !s.mixed_units && !m->in_panel;
@@ -161,7 +156,8 @@ put_table(const struct markup *m, const struct table *t)
 	for (size_t i = 0; i < t->columns.n; i++)
 		styles[i] = style_of(m, t, i);
 	buf_add(to, S("<div class=table><table"));
-	put_attribute(to, "data-role", str_of(roles[t->role].name));
+	put_attribute(to, "data-role", str_of(role_names[t->role]));
+	buf_add(to, t->elsewhere ? S(" data-long") : S(""));
 	buf_add(to, S("><thead><tr>"));
 	EACH (c, t->columns) {
 		if (!table_has_titles(t))

@@ -1,5 +1,5 @@
 /* details.c - what only the web page has room for: distributions and plan metrics. */
-#include "statview/parts.h"
+#include "statview/web/web.h"
 
 enum { MOST_METRICS_IN_A_PANEL = 100, MOST_BYTES_OF_METRICS = 2000 };
 
@@ -124,7 +124,9 @@ show_operators(struct page *p, const struct subject *s)
 		TABLE_ROW(p, t, cell_field(p, root_id(s, rec_text(n->first, ROW_sqlId))),
 			  cell_field(p, rec_text(n->first, ROW_id)),
 			  rec_text(n->first, ROW_nodeName).n
-				  ? cell_field(p, rec_text(n->first, ROW_nodeName))
+				  ? cell_link(page_field(p, rec_text(n->first, ROW_nodeName), 2000),
+					      link_to_operator(p, s, rec_text(n->first, ROW_sqlId),
+							       rec_text(n->first, ROW_id)))
 				  : cell_text("in no logged plan", TONE_FAINT),
 			  cell_field(p, rec_text(n->first, ROW_stageIds)),
 			  cell_of_row(p, n->slowest, ROW_sum),

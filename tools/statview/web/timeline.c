@@ -1,18 +1,10 @@
 /* timeline.c - the web page's picture of the run: its cores, the parts of its span, and its stages.
  */
-#include "statview/parts.h"
-
-enum { AXIS_STEPS = 4 };
+#include "statview/web/web.h"
 
 struct axis {
 	double start, end;
 };
-
-static double
-place_on(struct axis axis, double time)
-{
-	return (time - axis.start) / (axis.end - axis.start);
-}
 
 /* The span; or without accounts, from the first time that is known to the last. */
 static struct axis
@@ -36,28 +28,29 @@ axis_of(const struct subject *s)
 	return axis;
 }
 
+/* The four parts of the span each have a share of a stretch. */
 static void
-add_stretches(struct page *p, struct picture *picture, const struct subject *s, struct axis axis)
+add_stretches(struct page *p, struct table *t, const struct subject *s, struct axis axis)
 {
-	static const char *const names[PARTS] = {"start", "working", "waiting", "driver"};
-
-	picture->part_names = names;
 	EACH (it, s->slices) {
-		double end = rec_number(*it, SLICE_endTime),
-		       ms = MAX(end - rec_number(*it, SLICE_startTime), 1);
-		struct stretch l = {place_on(axis, end), rec_number(*it, SLICE_coreTimeHeld) / ms,
-				    rec_number(*it, SLICE_coreTimeUsed) / ms};
+		double from = rec_number(*it, SLICE_startTime),
+		       ms = MAX(rec_number(*it, SLICE_endTime) - from, 1);
 
-		for (unsigned i = 0; i < PARTS; i++)
-			l.parts[i] = rec_number(*it, SLICE_startupTime + i) / ms;
-		PUSH(&p->arena, picture->stretches, l);
+		TABLE_ROW(p, t, cell_number(from - axis.start), cell_number(from + ms - axis.start),
+			  cell_number(rec_number(*it, SLICE_coreTimeHeld) / ms),
+			  cell_number(rec_number(*it, SLICE_coreTimeUsed) / ms),
+			  cell_number(rec_number(*it, SLICE_startupTime) / ms),
+			  cell_number(rec_number(*it, SLICE_workingTime) / ms),
+			  cell_number(rec_number(*it, SLICE_waitingTime) / ms),
+			  cell_number(rec_number(*it, SLICE_driverTime) / ms), NO_CELL, NO_CELL,
+			  NO_CELL, NO_CELL);
 	}
 }
 
 /* `attempt` is a stage record, or NULL for a stage's only attempt. */
 static void
-add_attempt(struct page *p, struct picture *picture, const struct subject *s, struct axis axis,
-	    const struct item *stage, const struct record *attempt)
+add_attempt(struct page *p, struct table *t, struct axis axis, const struct item *stage,
+	    const struct record *attempt)
 {
 	const struct record *facts = attempt ? attempt : stage->facts;
 	unsigned start = attempt ? STAGE_startTime : GROUP_startTime, end = start + 1;
@@ -67,12 +60,8 @@ add_attempt(struct page *p, struct picture *picture, const struct subject *s, st
 						     item_number(stage, GROUP_numTasks) > 0;
 	double from = rec_number(facts, start), upto = ended ? rec_number(facts, end) : axis.end;
 
-	if (!rec_text(facts, start).n)
+	if (!rec_text(facts, start).n || !table_has_room(t))
 		return;
-	if (picture->spans.n == MOST_ROWS) {
-		picture->left_out++;
-		return;
-	}
 
 	struct str hint = arena_printf(
 		&p->arena, "stage %.*s%s, %s %s%s: %s", FMT(id),
@@ -82,24 +71,19 @@ add_attempt(struct page *p, struct picture *picture, const struct subject *s, st
 		ended ? SAY(p, "%.*s after", FMT(status)) : "not ended after",
 		say_ms(p, upto - from), began ? "" : ", no task began",
 		page_field(p, stage_name(stage), 120));
-	enum tone tone = !began                     ? TONE_FAINT
-			 : str_is(status, "failed") ? TONE_BAD
-			 : !ended                   ? TONE_WARN
-			 : stage->critical_ms > 0   ? TONE_GOOD
-						    : TONE_PLAIN;
+	const char *state = !began                     ? "unbegun"
+			    : str_is(status, "failed") ? "failed"
+			    : !ended                   ? "unended"
+			    : stage->critical_ms > 0   ? "critical"
+						       : "other";
 
-	PUSH(&p->arena, picture->spans,
-	     ((struct span){place_on(axis, from),
-			    place_on(axis, upto),
-			    0,
-			    tone,
-			    id,
-			    hint,
-			    {root_ids(p, s, stage), id}}));
+	TABLE_ROW(p, t, cell_number(from - axis.start), cell_number(upto - axis.start), NO_CELL,
+		  NO_CELL, NO_CELL, NO_CELL, NO_CELL, NO_CELL, cell_text(state, TONE_PLAIN),
+		  (struct cell){hint}, (struct cell){id}, cell_link("", link_to(p, "stage", id)));
 }
 
 void
-show_timeline(struct page *p, const struct subject *s)
+draw_timeline(struct page *p, const struct subject *s)
 {
 	struct items stages = items_ranked(&p->arena, s->stages, wall_share, NULL, SIZE_MAX);
 	struct axis axis = axis_of(s);
@@ -107,19 +91,16 @@ show_timeline(struct page *p, const struct subject *s)
 	if (axis.end <= axis.start)
 		return;
 
-	struct picture *picture = page_picture(p);
-	add_stretches(p, picture, s, axis);
-	for (int i = 0; i <= AXIS_STEPS; i++)
-		PUSH(&p->arena, picture->axis, say_ms(p, (axis.end - axis.start) * i / AXIS_STEPS));
+	struct table *t = PICTURE(p, "timeline", "from", "upto", "held", "busy", "start", "working",
+				  "waiting", "driver", "state", "hint", "stage", "link");
+	picture_option(p, t, "span", SAY(p, "%.0f", axis.end - axis.start));
+	t->elsewhere = "what evstat trace LOG writes";
+	add_stretches(p, t, s, axis);
 	EACH (it, stages) {
 		SORT((*it)->attempts, by_line);
 		EACH (attempt, (*it)->attempts)
-			add_attempt(p, picture, s, axis, *it, *attempt);
+			add_attempt(p, t, axis, *it, *attempt);
 		if (!(*it)->attempts.n)
-			add_attempt(p, picture, s, axis, *it, NULL);
+			add_attempt(p, t, axis, *it, NULL);
 	}
-	if (picture->spans.n)
-		page_note(
-			p, TONE_FAINT, NULL,
-			"Each bar is one attempt of a stage: green if it is on the critical path, red if it failed, amber if it has not ended, grey if no task began.");
 }

@@ -1,0 +1,64 @@
+#include "statview/links.h"
+#include <ctype.h>
+
+void
+put_url_part(struct buf *to, struct str raw)
+{
+	for (size_t i = 0; i < raw.n; i++) {
+		unsigned char c = (unsigned char)raw.p[i];
+
+		if (c < 0x80 && (isalnum(c) || (c && strchr("-_./~", c))))
+			buf_char(to, (char)c);
+		else
+			buf_printf(to, "%%%02X", c);
+	}
+}
+
+static const char *
+joined(struct page *p, struct str start, const char *joint, const char *what, struct str raw)
+{
+	char room[512];
+	struct buf href = {room, 0, sizeof(room), true};
+
+	buf_add(&href, start);
+	buf_add(&href, str_of(joint));
+	buf_add(&href, str_of(what));
+	buf_add(&href, what ? S("=") : S(""));
+	put_url_part(&href, raw);
+
+	const char *kept = arena_str(&p->arena, buf_str(&href)).p;
+	buf_free(&href);
+	return kept;
+}
+
+const char *
+link_to(struct page *p, const char *what, struct str id)
+{
+	return joined(p, S(""), "#", what, id);
+}
+
+const char *
+link_with(struct page *p, const char *href, const char *what, struct str id)
+{
+	return href ? joined(p, str_of(href), strchr(href, '#') ? "&" : "#", what, id) : NULL;
+}
+
+/* "./" keeps a name with a colon from being taken for a scheme. */
+const char *
+link_to_file(struct page *p, struct str path)
+{
+	return joined(p, str_starts(path, "/") ? S("file://") : S("./"), "", NULL, path);
+}
+
+void
+links_add(struct page *p, struct links *links, const char *text, const char *href)
+{
+	if (href)
+		PUSH(&p->arena, *links, ((struct link){text, href}));
+}
+
+struct cell
+cell_link(const char *text, const char *href)
+{
+	return (struct cell){str_of(text), .href = href};
+}
