@@ -133,7 +133,7 @@ check-arm: $(ARM_TESTS) ## run the unit tests for aarch64, under qemu-user
 	for test in $^; do qemu-aarch64 $$test || exit; done
 
 check-browser: all ## try the web page in headless Chromium
-	@t/run $(BUILD) t/system/browser.bats t/system/pages.bats
+	@t/run $(BUILD) t/system/browser.bats t/system/pages.bats t/system/pages-many.bats
 
 check-install: ## try the .deb, the archives and `make install`, away from the checkout
 	@t/run $(BUILD) t/system/install.bats

@@ -32,6 +32,12 @@ states() { evparse "$@" | accumnorm | stagestat; }
 # tables DIR: states on stdin to report files
 tables() { rollup --by all | csvfmt --outdir "$1"; }
 report() { states "${@:2}" | tables "$1"; }
+# counterparts BEFORE AFTER: the records of a comparison of two logs, with their plans
+counterparts() {
+	states "$1" | tee before.state | rollup --by cost,finding,plan >before.costs
+	states "$2" | tee after.state | rollup --by cost,finding,plan >after.costs
+	statdiff {before,after}.state {before,after}.costs
+}
 # cells COLUMN,...: rows on stdin to CSV lines without the header
 cells() { csvfmt --columns "$@" | tail -n +2; }
 

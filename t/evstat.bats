@@ -127,6 +127,7 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evt
 	states log | tee -a part | rollup --by all >>rows
 	queued_run | evstat whatif --records - >>rows
 	evstat diff --records "$PLANTED"/json-again/{run,cured}.zstd >>changes
+	counterparts "$PLANTED"/or-join/{run,cured}.zstd >>changes
 	evstat diff --records "$SIM" "$HARD" --vs "$FAILURES" >>changes
 	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings trends
 }

@@ -231,5 +231,5 @@ scoped() { sed 's/"Stage Info":{/&"RDD Info":['"$(for name; do printf '{"RDD ID"
 	sed 's/"App ID":"app"/"App ID":"other"/' log >second
 	evstat report -o out log second
 	got=$(evstat trend out | tr -s ' ')
-	contains "$got" "Cores held for 8 min in all and used for 2 min" "GPUs held for 4 min in all and used for 1 min"
+	contains "$got" "Cores held for 8 min in all and used for 2 min" "GPUs held for 4 min in all and reserved by tasks for 1 min"
 }

@@ -257,3 +257,13 @@ first() { evstat --records "$@" log | awk -F'\t' '$1 == "finding" && !n++ { prin
 	tried 4000000 java.lang.NumberFormatException "bad number"
 	lacks "$got" "partition 19"
 }
+
+@test "a setting is held against the default of the run's own version, by its amount" {
+	given='"spark.executor.memory":"1024m","spark.speculation":"FALSE","spark.speculation.multiplier":"3","spark.executor.cores":"4"'
+	for version in 3.5.1 4.1.0; do
+		{ event LogStart '"Spark Version":"'$version'"' && SETTINGS=$given run_of 9 </dev/null; } |
+			states | rollup --by all | cells default,differs --kind default >>got
+	done
+	got=$(xargs <got)
+	equal "$got" "1g,0 false,0 1.5,1 1g,0 false,0 3,0"
+}

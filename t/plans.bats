@@ -94,3 +94,25 @@ load plans
 	contains "$got" "LeftOuter, where ((a < b)" "--all gives conditions"
 	lacks "$got" column200
 }
+
+@test "a finding names its query, stage and operator, and the page gets their plan however cheap they are" {
+	got=$(evstat --records "$PLANTED/or-join/run.zstd" | cells rule,sqlId,stageId,nodeId --kind finding)
+	other=$(zstd -dc "$PLANTED/or-join/run.zstd" | jq -rs 'map(select(.executionId == 1 and .sparkPlanInfo)) | last |
+		[.sparkPlanInfo | recurse(.children[]).nodeName | select(test("InputAdapter|QueryStage") | not)] | index("BroadcastNestedLoopJoin")')
+	equal "$got" "nested-loop,1,1,$other"
+	simulate --stages 600 --tasks 3 --plan-metrics 4 | states | rollup --by all >rows
+	got=$(cells sqlId,stageId --kind finding <rows | sed -n 1p)
+	other=$(awk -F '\t' -v named="$got" '$1 == "plannode" { plans[$3] } $1 == "outline" { stages[$3] }
+		END { split(named, id, ","); print id[1] in plans, id[2] in stages, length(plans) < 60 }' rows)
+	equal "$other" "1 1 1"
+}
+
+@test "a comparison pairs the operators of two plans, and tells those that only one has" {
+	join() { step "$1" "$1 [k#1], [k#2], Inner" "" "$2,$3"; }
+	shuffled() { step Exchange "Exchange hashpartitioning(k#1, 200), ENSURE_REQUIREMENTS" "" "$1"; }
+	a=$(scan 'Scan parquet ' /a "") b=$(scan 'Scan parquet ' /b "")
+	plan 0 "$(join SortMergeJoin "$(shuffled "$a")" "$(shuffled "$b")")" >plans && in_query 0 900 | finish >before
+	plan 0 "$(join BroadcastHashJoin "$(node BroadcastExchange "" "$a")" "$(shuffled "$b")")" >plans && in_query 0 900 | finish >after
+	got=$(counterparts before after | cells side,nodeId,verdict,otherNodeId --kind counterpart | xargs)
+	equal "$got" "before,0,changed,0 before,1,gone, before,2,same,2 before,3,same,3 before,4,same,4 after,0,changed,0 after,1,new, after,2,same,2 after,3,same,3 after,4,same,4"
+}

@@ -100,3 +100,10 @@ crash() { sed -i 's/"JobSucceeded"/"JobFailed","Exception":{"Message":"boom"}/' 
 	for log in left/*; do query 0 0 0 9 q | sed -n 1p >>"$log"; done
 	ends 3 "evstat diff --fail-over wallTime=10% old --vs left" "newly fails"
 }
+
+@test "each run has its own measurement, and one that failed is marked and in no median" {
+	runs old 100 101 && runs new 50 7 52
+	sed -i /JobEnd/d new/app-3
+	got=$(evstat diff --records old --vs new | cells metricName,side,value,failed,leftOut --kind measurement | sed -n 's/^wallTime,//p' | xargs)
+	equal "$got" "before,100000,0,0 before,101000,0,0 after,50000,0,0 after,7000,1,1 after,52000,0,0"
+}

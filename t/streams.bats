@@ -106,3 +106,22 @@ kafka_run() {
 	got=$(rollup --by stream state | cells inputRows,backlog,droppedRows --kind stream)
 	equal "$got" 10,,
 }
+
+@test "a trigger's interval is told only where the starts of the batches show it" {
+	interval() { stream 100000 | states | rollup --by stream | cells interval --kind stream; }
+	# Some triggers had no data, and one batch overran and was followed at once.
+	got=$(n=0 && for at in 1234 5003 10001 20004 25000 30002 36600 40001; do progress $((n++)) $at $((at == 30002 ? 6598 : 900)) 9; done | interval)
+	equal "$got" 5000
+	got=$(for n in {0..7}; do progress "$n" $((5000 * n + 1234)) 900 9; done | interval)
+	equal "$got" ""
+	got=$(for n in {0..7}; do progress "$n" $((5000 * n)) 5000 9; done | interval)
+	equal "$got" ""
+	got=$(for n in {0..3}; do progress "$n" $((5000 * n)) 900 9; done | interval)
+	equal "$got" ""
+}
+
+@test "a stretch of batches has their mean, the longest of them, and the time between their starts" {
+	got=$(for n in {0..39}; do progress "$n" $((1000 * n)) $((n == 3 ? 900 : 100)) 9; done | stream 40000 | states | rollup --by stream |
+		cells batches,batchTime,longest,period --kind streamslice | sed -n 1,2p)
+	equal "$got" $'2,100,100,1000\n2,500,900,1000'
+}

@@ -3,10 +3,18 @@
 
 setup_file() {
 	export NODE_PATH=$ROOT/build/npm/node_modules
-	mkdir -p "$ROOT/build"
-	[ -d "$NODE_PATH/speedscope" ] ||
-		flock "$ROOT/build" npm install --silent --no-audit --no-fund --prefix "$ROOT/build/npm" playwright-core@1.49.1 speedscope@1.25.0
+	"$ROOT/t/npm"
 }
 
 # browse PAGE 'STEPS' ['CONTEXT']: see browse.js
 browse() { timeout 120 node "$ROOT/t/system/browse.js" "file://$PWD/$1" "${@:2}"; }
+
+PHONE='"viewport":{"width":390,"height":800},"hasTouch":true'
+# everywhere PAGE 'STEPS' EXPECTED: on a desk, and on a phone
+everywhere() {
+	local size got
+	for size in '"viewport":{"width":1280,"height":900}' "$PHONE"; do
+		got=$(browse "$1" "$2" "{$size,\"permissions\":[\"clipboard-read\"]}")
+		equal "$size: $got" "$size: $3"
+	done
+}

@@ -134,7 +134,7 @@ chosen_for_the_page(struct study *study, const struct groups *groups, enum level
 {
 	struct chosen chosen = {0},
 		      top = level == LEVEL_SQL
-				    ? costliest(&study->arena, groups, PLANS_WITH_ALL, 1)
+				    ? costliest(&study->arena, groups, PLANS_WITH_ALL, 0)
 				    : costliest(&study->arena, groups, DETAILS_WITH_ALL,
 						MAX(cost_of(&study->app->whole) / 100, 1));
 	size_t operators = 0;

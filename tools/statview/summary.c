@@ -106,24 +106,22 @@ show_main_settings(struct page *p, const struct subject *s)
 	buf_free(&list);
 }
 
+/* The page has more plans and stages than are worth a next step. */
 static double
-wall_share_if_planned(const struct item *query, const struct item *app)
+wall_share_if_detailed(const struct item *it, const struct item *app)
 {
-	(void)app;
-	return query->close_up.n ? item_number(query, GROUP_wallShare) : -1;
-}
+	double share = item_number(it, GROUP_wallShare);
 
-static double
-wall_share_if_detailed(const struct item *stage, const struct item *app)
-{
-	return stage->close_up.n ? wall_share(stage, app) : -1;
+	return it->close_up.n && share + 1 > item_number(app, GROUP_wallShare) / 100 ? share : -1;
 }
 
 static void
 show_next_steps(struct page *p, const struct subject *s)
 {
-	struct items query = items_ranked(&p->arena, s->queries, wall_share_if_planned, NULL, 1),
-		     stage = items_ranked(&p->arena, s->stages, wall_share_if_detailed, NULL, 1);
+	struct items query = items_ranked(&p->arena, s->queries, wall_share_if_detailed,
+					  s->apps.at[0], 1),
+		     stage = items_ranked(&p->arena, s->stages, wall_share_if_detailed,
+					  s->apps.at[0], 1);
 
 	if (stage.n)
 		page_note(p, TONE_FAINT, "Next", "evstat cost LOG; %sevstat stage %.*s LOG",

@@ -23,7 +23,8 @@ struct sheet {
 	double deadline_ms;
 	bool counts_executors;
 	const char *caveat;
-	VEC(struct estimate) sizes;
+	VEC(struct estimate) sizes; /* those that have been tried; the first `tried` are done */
+	size_t tried;
 };
 
 /* The application would not start with fewer executors at most than it asks for at first. */
@@ -119,12 +120,41 @@ static bool
 try_size(void *sheet, size_t thread, size_t number)
 {
 	struct sheet *s = sheet;
-	struct estimate *e = &s->sizes.at[number];
+	struct estimate *e = &s->sizes.at[s->tried + number];
 
 	(void)thread;
-	if (!obstacle_to(&s->limits, e->cores))
+	if (s->tried || !obstacle_to(&s->limits, e->cores))
 		*e = estimate_at(&s->forecaster, e->cores);
 	return true;
+}
+
+static void
+try_new_sizes(struct sheet *s)
+{
+	replay_each(s->forecaster.family ? NULL : study_replay(s->forecaster.study),
+		    s->sizes.n - s->tried, try_size, s);
+	s->tried = s->sizes.n;
+}
+
+/* A replay is dear, and the searches come back to the same sizes. Returns its place in `sizes`. */
+static size_t
+want_size(struct sheet *s, double cores)
+{
+	for (size_t i = 0; i < s->sizes.n; i++)
+		if (s->sizes.at[i].cores == cores && (s->sizes.at[i].from || i >= s->tried))
+			return i;
+	PUSH(&s->page.arena, s->sizes, (struct estimate){cores});
+	return s->sizes.n - 1;
+}
+
+static struct estimate
+estimate_of(struct sheet *s, double cores)
+{
+	size_t at = want_size(s, cores);
+
+	if (s->tried < s->sizes.n)
+		try_new_sizes(s);
+	return s->sizes.at[at];
 }
 
 static void
@@ -149,8 +179,7 @@ write_sizes(struct sheet *s, const struct questions *asked, bool few_sizes)
 		    !(few_sizes && (usual[i] == 0.75 || usual[i] == 1.5)))
 			PUSH(a, s->sizes, (struct estimate){last = cores});
 	}
-	replay_each(s->forecaster.family ? NULL : study_replay(s->forecaster.study), s->sizes.n,
-		    try_size, s);
+	try_new_sizes(s);
 	EACH (e, s->sizes)
 		write_forecast(s, "size", *e, e->from ? "" : obstacle_to(&s->limits, e->cores));
 }
@@ -191,22 +220,24 @@ forecast_least(struct sheet *s, const struct replay *r)
 }
 
 static double
-span_at(void *forecaster, double cores)
+span_at(void *sheet, double cores)
 {
-	return estimate_at(forecaster, cores).span_ms;
+	return estimate_of(sheet, cores).span_ms;
 }
 
 static double
-most_at(void *forecaster, double cores)
+most_at(void *sheet, double cores)
 {
-	return estimate_at(forecaster, cores).high_ms;
+	return estimate_of(sheet, cores).high_ms;
 }
 
 /* The share of the time that twice the cores would save. */
 static double
-gain_at(void *forecaster, double cores)
+gain_at(void *sheet, double cores)
 {
-	return 1 - span_at(forecaster, 2 * cores) / fmax(span_at(forecaster, cores), 1);
+	want_size(sheet, cores); /* so that the two are replayed side by side */
+	want_size(sheet, 2 * cores);
+	return 1 - span_at(sheet, 2 * cores) / fmax(span_at(sheet, cores), 1);
 }
 
 /* Whole waves make the gain uneven, so the search starts from the last doubling that was worth it.
@@ -220,10 +251,10 @@ write_enough(struct sheet *s, double least_ms, double smallest)
 
 	double farthest = fmin(FARTHEST * s->peak, l.most_cores),
 	       cores = ceil(l.least_cores / s->each) * s->each, upto = cores,
-	       ms = span_at(&s->forecaster, cores);
+	       ms = span_at(s, cores);
 
 	for (; 2 * cores <= farthest && least_ms < (1 - WORTH_DOUBLING) * ms; cores *= 2) {
-		double doubled_ms = span_at(&s->forecaster, 2 * cores);
+		double doubled_ms = span_at(s, 2 * cores);
 
 		if (doubled_ms < (1 - WORTH_DOUBLING) * ms) {
 			l.least_cores = cores;
@@ -231,22 +262,21 @@ write_enough(struct sheet *s, double least_ms, double smallest)
 		}
 		ms = doubled_ms;
 	}
-	cores = fewest_cores(&l, s->each, upto, WORTH_DOUBLING, gain_at, &s->forecaster);
+	cores = fewest_cores(&l, s->each, upto, WORTH_DOUBLING, gain_at, s);
 	if (!isnan(cores) || l.above)
-		write_forecast(s, "enough",
-			       estimate_at(&s->forecaster, isnan(cores) ? l.most_cores : cores),
+		write_forecast(s, "enough", estimate_of(s, isnan(cores) ? l.most_cores : cores),
 			       isnan(cores) ? l.above : "");
 }
 
 static double
 write_smallest(struct sheet *s)
 {
-	double cores = fewest_cores(&s->limits, s->each, s->peak, s->own_ms * (1 + TOLERATED),
-				    span_at, &s->forecaster);
+	double cores =
+		fewest_cores(&s->limits, s->each, s->peak, s->own_ms * (1 + TOLERATED), span_at, s);
 	const char *obstacle =
 		obstacle_to(&s->limits, (cores = isnan(cores) ? s->peak : cores) - s->each);
 
-	write_forecast(s, "smallest", estimate_at(&s->forecaster, cores),
+	write_forecast(s, "smallest", estimate_of(s, cores),
 		       obstacle && cores > s->each ? obstacle : "");
 	return cores;
 }
@@ -254,22 +284,21 @@ write_smallest(struct sheet *s)
 static void
 write_deadline(struct sheet *s)
 {
-	double likely = fewest_cores(&s->limits, s->each, FARTHEST * s->peak, s->deadline_ms,
-				     span_at, &s->forecaster);
+	double likely =
+		fewest_cores(&s->limits, s->each, FARTHEST * s->peak, s->deadline_ms, span_at, s);
 	struct limits from_there = s->limits;
 
 	if (isnan(likely)) {
 		write_words(s, "deadline", s->limits.above ? s->limits.above : "");
 		return;
 	}
-	write_forecast(s, "deadline", estimate_at(&s->forecaster, likely), "");
+	write_forecast(s, "deadline", estimate_of(s, likely), "");
 	/* The range widens with the distance, so its top is looked for only so far. */
 	from_there.least_cores = likely;
 
-	double safe = fewest_cores(&from_there, s->each, 2 * likely, s->deadline_ms, most_at,
-				   &s->forecaster);
+	double safe = fewest_cores(&from_there, s->each, 2 * likely, s->deadline_ms, most_at, s);
 	if (!isnan(safe))
-		write_forecast(s, "safe", estimate_at(&s->forecaster, safe), "");
+		write_forecast(s, "safe", estimate_of(s, safe), "");
 }
 
 static const char *
@@ -368,9 +397,7 @@ write_answers(struct sheet *s, const struct replay *r)
 	const struct recurrence *family = s->forecaster.family;
 	/* The largest run's tasks are the nearest to what they would be with no limit. */
 	double least_ms = forecast_least(
-		s, family ? estimate_at(&s->forecaster, family->runs.at[family->runs.n - 1]->cores)
-				    .from
-			  : r);
+		s, family ? estimate_of(s, family->runs.at[family->runs.n - 1]->cores).from : r);
 
 	write_enough(s, least_ms, write_smallest(s));
 	if (s->counts_executors && manager_of(s->app) != MANAGER_DATABRICKS &&
@@ -410,7 +437,7 @@ write_forecasts(struct out *o, struct study *study, const struct recurrence *fam
 	} else {
 		s.caveat = say_caveat(&s.page, r);
 		s.limits = limits_of(&s.page, study);
-		s.own_ms = span_at(&s.forecaster, s.peak);
+		s.own_ms = estimate_at(&s.forecaster, s.peak).span_ms;
 		write_sizes(&s, asked, few_sizes);
 		write_answers(&s, r);
 	}

@@ -1,9 +1,6 @@
 #include "statview/html/article.h"
 #include "statview/html/markup.h"
 
-/* So many rows of a table take about as much room as a panel. */
-enum { ROWS_A_PANEL = 16 };
-
 /* What may be open, from the outermost. */
 enum nesting { IN_VIEW, IN_COLUMN, IN_SECTION, NESTINGS };
 
@@ -50,7 +47,7 @@ end_of_panels(const struct article *a)
 	const struct block *b = a->title;
 
 	for (size_t panels = 0; b < a->end; b++)
-		if (b->kind == BLOCK_PANEL && panels++ * ROWS_A_PANEL > a->most_rows)
+		if (b->kind == BLOCK_PANEL && panels++ == a->most_panels)
 			break;
 	return b;
 }

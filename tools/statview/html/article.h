@@ -7,7 +7,7 @@ struct article {
 	const struct page *page;
 	const struct block *title, *end;
 	size_t number; /* its place on the page, from 0 */
-	size_t most_rows, most_bytes;
+	size_t most_rows, most_panels, most_bytes;
 };
 
 /* Stops before the block that would take `to` past most_bytes, and returns that one; or else `end`.

@@ -10,13 +10,13 @@ extern const struct str embedded_page_css, embedded_tables_css, embedded_picture
 	embedded_copy_js, embedded_page_js, embedded_layout_js;
 
 /* The blocks may take this much, which leaves room for the rest within 10 MB. */
-enum { MOST_BYTES = 9000000, MOST_INDEX_BYTES = 800000, LEAST_ROWS = 40 };
+enum { MOST_BYTES = 9000000, MOST_INDEX_BYTES = 800000, LEAST_ROWS = 40, LEAST_PANELS = 3 };
 
 /* Writes subjects for as long as they fit, and returns the first block that it has not written. */
 static const struct block *
-put_articles(struct buf *to, const struct page *p, size_t most_rows)
+put_articles(struct buf *to, const struct page *p, size_t most_rows, size_t most_panels)
 {
-	struct article a = {p, p->blocks.at, .most_rows = most_rows, MOST_BYTES};
+	struct article a = {p, p->blocks.at, .most_rows = most_rows, most_panels, MOST_BYTES};
 
 	for (; a.title < END_OF(p->blocks); a.title = a.end, a.number++) {
 		size_t start = to->n;
@@ -94,11 +94,13 @@ render_html(struct buf *to, const struct page *p)
 
 	EACH (b, p->blocks)
 		subjects += b->kind == BLOCK_TITLE;
-	for (size_t rows = (size_t)4 * MOST_ROWS; rows >= LEAST_ROWS;
-	     rows = MIN(rows * 3 / 4, MOST_ROWS)) {
+	/* A row is the way to all else, so panels are the first to go. */
+	for (size_t rows = (size_t)4 * MOST_ROWS, panels = (size_t)4 * MOST_PANELS;
+	     rows >= LEAST_ROWS; panels = MAX(panels / 3, LEAST_PANELS)) {
 		articles.n = 0;
-		if ((cut = put_articles(&articles, p, rows)) == end)
+		if ((cut = put_articles(&articles, p, rows, panels)) == end)
 			break;
+		rows = panels > MOST_PANELS / 4 ? MOST_ROWS : rows * 3 / 4;
 	}
 	buf_add(to, S(PAGE_OPENING));
 	if (subjects == 1)

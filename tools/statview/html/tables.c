@@ -10,7 +10,7 @@ static const char *const role_names[] = {"",     "queries", "stages",   "operato
 /* What the cells of one column have in common. */
 struct column_style {
 	const char *noun; /* of the ids that it has, or NULL */
-	bool mixed_units;
+	bool mixed_units, left_out;
 };
 
 /* The style sheet draws it from these places. */
@@ -107,6 +107,8 @@ put_row(const struct markup *m, const struct table *t, size_t row,
 		const struct cell *c = &t->cells.at[row * t->columns.n + i];
 		unsigned flags = t->columns.at[i].flags;
 
+		if (styles[i].left_out)
+			continue;
 		buf_add(to, S("<td"));
 		put_class(to, flags, c->tone);
 		if (c->has_key && !m->in_panel) {
@@ -138,6 +140,10 @@ style_of(const struct markup *m, const struct table *t, size_t column)
 		s.mixed_units = unit && t->cells.at[at].unit && t->cells.at[at].unit != unit;
 		unit = (char)(unit ? unit : t->cells.at[at].unit);
 	}
+	/* A script finds its way in the tables that have a role. */
+	s.left_out = !t->role && t->columns.at[column].flags & COLUMN_OPTIONAL;
+	for (size_t at = column; at < t->cells.n && s.left_out; at += t->columns.n)
+		s.left_out = !t->cells.at[at].text.n && t->cells.at[at].shape == SHAPE_TEXT;
 	return s;
 }
 
@@ -160,8 +166,8 @@ put_table(const struct markup *m, const struct table *t)
 	buf_add(to, t->elsewhere ? S(" data-long") : S(""));
 	buf_add(to, S("><thead><tr>"));
 	EACH (c, t->columns) {
-		if (!table_has_titles(t))
-			break;
+		if (!table_has_titles(t) || styles[c - t->columns.at].left_out)
+			continue;
 		buf_add(to, S("<th"));
 		put_class(to, c->flags & ~(unsigned)COLUMN_ELASTIC, TONE_PLAIN);
 		buf_char(to, '>');

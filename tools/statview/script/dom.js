@@ -11,6 +11,7 @@ const PICTURES = {};
  * A text among the children stays text.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} [properties] @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -34,11 +35,15 @@ const all = (within, selector) => /** @type {HTMLElement[]} */ ([...within.query
 const first = (within, selector) => /** @type {HTMLElement | null} */ (within.querySelector(selector));
 
 /** @param {string} text @param {() => void} onclick @param {string} [title] */
-const button = (text, onclick, title) => make("button", { onclick, ...title && { title, ariaLabel: title } }, text);
+const button = (text, onclick, title) => make("button", { onclick, ...(title && { title, ariaLabel: title }) }, text);
 
 /** @param {[string, string][]} entries Each is a class for its swatch, and its meaning. */
-const legend = (entries) => make("p", { className: "legend" },
-  ...entries.map(([className, text]) => make("span", {}, make("i", { className }), text)));
+const legend = (entries) =>
+  make(
+    "p",
+    { className: "legend" },
+    ...entries.map(([className, text]) => make("span", {}, make("i", { className }), text)),
+  );
 
 /** @param {string} text */
 const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
@@ -50,13 +55,16 @@ const chosen = () => new URLSearchParams(location.hash.slice(1));
 function remember(changes) {
   const choice = chosen();
   for (const [name, value] of Object.entries(changes)) {
-    if (value) choice.set(name, value); else choice.delete(name);
+    if (value) choice.set(name, value);
+    else choice.delete(name);
   }
   history.replaceState(history.state, "", `#${choice}`);
 }
 
 /** @param {HTMLElement} figure @returns {Row[]} */
 function rowsOf(figure) {
-  const [names, ...lines] = String(figure.dataset.rows).split("\n").map((line) => line.split("\t"));
+  const [names, ...lines] = String(figure.dataset.rows)
+    .split("\n")
+    .map((line) => line.split("\t"));
   return lines.map((fields) => Object.fromEntries(names.map((name, i) => [name, fields[i]])));
 }

@@ -1,20 +1,36 @@
 // Which of a plan's operators are drawn, and which wait in a fold.
-const MOST_UNFOLDED = 24, MOST_AT_FIRST = 8, MOST_A_STEP = 16;
+const MOST_UNFOLDED = 24,
+  MOST_AT_FIRST = 8,
+  MOST_A_STEP = 16;
 
-/** @typedef {{ row: Row, links: Row[], children: Operator[], depth: number, peak: number }} Operator The peak is the most heat in it or beneath it. */
-/** @typedef {{ operator?: Operator, folded: Operator[], children: Box[] }} Box It is one operator, or a fold of several, or the top. */
+/**
+ * @typedef {{ row: Row, links: Row[], children: Operator[], depth: number, peak: number }} Operator The peak is the
+ * most heat in it or beneath it.
+ */
+/**
+ * @typedef {{ operator?: Operator, folded: Operator[], children: Box[] }} Box It is one operator, or a fold of
+ * several, or the top.
+ */
 
-/** A parent's row comes before its children's. A row that is `for` another is a link of that one, or another key of it. @param {Row[]} rows */
+/**
+ * A parent's row comes before its children's. A row that is `for` another is a link of that one, or another key of
+ * it.
+ * @param {Row[]} rows
+ */
 function operatorsOf(rows) {
   /** @type {Operator} */
   const top = { row: {}, links: [], children: [], depth: 0, peak: 0 };
   /** @type {Map<string, Operator>} */
-  const byKey = new Map(), operators = rows.filter((row) => row.name && !row.for).map((row) => {
-    const parent = byKey.get(row.parent) || top, operator = { row, links: [], children: [], depth: parent.depth + 1, peak: +row.heat };
-    parent.children.push(operator);
-    byKey.set(row.key, operator);
-    return operator;
-  });
+  const byKey = new Map(),
+    operators = rows
+      .filter((row) => row.name && !row.for)
+      .map((row) => {
+        const parent = byKey.get(row.parent) || top,
+          operator = { row, links: [], children: [], depth: parent.depth + 1, peak: +row.heat };
+        parent.children.push(operator);
+        byKey.set(row.key, operator);
+        return operator;
+      });
   for (const { row, peak } of operators.toReversed()) {
     const parent = byKey.get(row.parent);
     if (parent) parent.peak = Math.max(parent.peak, peak);
@@ -38,26 +54,42 @@ const differs = ({ row }) => !!row.verdict && row.verdict !== "same";
 
 /** @param {Operator[]} operators */
 function shownAtFirst(operators) {
-  const ranked = byInterest(operators), differing = ranked.filter(differs).slice(0, MOST_A_STEP);
-  const shown = new Set([...operators.filter((each) => +each.row.wanted || each.links.length), ...differing, ...operators.slice(0, 1)]);
+  const ranked = byInterest(operators),
+    differing = ranked.filter(differs).slice(0, MOST_A_STEP);
+  const shown = new Set([
+    ...operators.filter((each) => +each.row.wanted || each.links.length),
+    ...differing,
+    ...operators.slice(0, 1),
+  ]);
   for (const operator of ranked) {
-    if (shown.size < MOST_AT_FIRST || operators.length <= MOST_UNFOLDED) shown.add(operator);
+    if ((shown.size < MOST_AT_FIRST && (operator.peak || !ranked[0].peak)) || operators.length <= MOST_UNFOLDED)
+      shown.add(operator);
   }
   return shown;
 }
 
-/** From one that is not shown, all such that hang together with it, and those beneath them that are. @param {Operator} start @param {Set<Operator>} shown */
+/**
+ * From one that is not shown, all such that hang together with it, and those beneath them that are.
+ * @param {Operator} start
+ * @param {Set<Operator>} shown
+ */
 function foldFrom(start, shown) {
-  const members = [start], exits = [];
+  const members = [start],
+    exits = [];
   for (const member of members) {
     for (const child of member.children) {
-      if (shown.has(child)) exits.push(child); else members.push(child);
+      if (shown.has(child)) exits.push(child);
+      else members.push(child);
     }
   }
   return { members, exits };
 }
 
-/** Under one operator, all the branches with nothing to show make one fold. @param {Operator} top @param {Set<Operator>} shown */
+/**
+ * Under one operator, all the branches with nothing to show make one fold.
+ * @param {Operator} top
+ * @param {Set<Operator>} shown
+ */
 function boxesOf(top, shown) {
   /** @type {Box[]} */
   const waiting = [];

@@ -24,7 +24,12 @@ link_to_operator(struct page *p, const struct subject *s, struct str query, stru
 const char *
 link_to_stage_in_plan(struct page *p, const struct subject *s, struct str query, struct str stage)
 {
-	return link_with(p, link_to_plan(p, s, query), "mark", stage);
+	const struct item *it = subject_item(s, "sql", query);
+
+	for (size_t i = 0; it && i < it->close_up.n; i++)
+		if (str_lists(rec_text(it->close_up.at[i], PLANNODE_stageIds), stage))
+			return link_with(p, link_to_plan(p, s, query), "mark", stage);
+	return NULL;
 }
 
 static const char *

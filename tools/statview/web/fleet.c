@@ -266,7 +266,7 @@ show_panels(struct page *p, const struct subjects *s, struct jobs jobs)
 	const struct record *const *run = s->runs.at;
 
 	/* Where room is short the last are left out, so the two sorts take turns. */
-	for (size_t i = 0; i < MOST_PANELS; i++) {
+	for (size_t i = 0; i < (size_t)2 * MOST_PANELS; i++) {
 		while (run < END_OF(s->runs) && !is_worse(*run))
 			run++;
 		if (run < END_OF(s->runs))

@@ -142,8 +142,8 @@ start_graph(struct graph *g, const char *title)
 {
 	find_timers(g);
 	leave_out_wrappers(g);
-	g->table = PICTURE(g->page, "plan", "key", "for", "name", "link", "parent", "detail",
-			   "note", "stage", "critical", "flow", "heat", "time", "mark", "wanted",
+	g->table = PICTURE(g->page, "plan", "key", "for", "name", "link", "stage", "parent",
+			   "detail", "note", "critical", "flow", "heat", "time", "mark", "wanted",
 			   "verdict", "counterpart", "reuses", "rows", "rowsIn", "size", "files",
 			   "spill", "condition", "partitionFilters", "pushedFilters");
 	picture_option(g->page, g->table, "title", title);
@@ -153,8 +153,11 @@ start_graph(struct graph *g, const char *title)
 static void
 add_extra(const struct graph *g, struct cell key, const struct line *l, struct link link)
 {
-	struct cell cells[] = {key, key_of(g, box_of(g, l)->stand_in),
-			       cell_text(link.text, TONE_PLAIN), cell_link("", link.href)};
+	struct cell cells[] = {key,
+			       key_of(g, box_of(g, l)->stand_in),
+			       cell_text(link.text, TONE_PLAIN),
+			       cell_link("", link.href),
+			       {rec_text(l->node, PLANNODE_stageIds)}};
 
 	for (size_t i = 0; i < g->table->columns.n; i++)
 		table_add(g->page, g->table, i < COUNT(cells) ? cells[i] : NO_CELL);
@@ -174,10 +177,10 @@ add_operator(const struct graph *g, const struct line *l, const char *stage_link
 	}
 	TABLE_ROW(
 		p, g->table, key_of(g, l), NO_CELL, cell_text(say_name(p, l), TONE_PLAIN),
-		cell_link("", stage_link), key_of(g, b->above),
+		cell_link("", stage_link), (struct cell){rec_text(n, PLANNODE_stageIds)},
+		key_of(g, b->above),
 		cell_text(page_field(p, rec_text(n, PLANNODE_detail), 400), TONE_PLAIN),
 		cell_text(say_note(p, l), TONE_PLAIN),
-		(struct cell){rec_text(n, PLANNODE_stageIds)},
 		(struct cell){rec_text(n, PLANNODE_critical)},
 		(struct cell){rec_text(n, rec_text(n, PLANNODE_rows).n ? PLANNODE_rows
 								       : PLANNODE_rowsIn)},

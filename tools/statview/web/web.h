@@ -27,7 +27,7 @@ struct evidence *evidence_of(struct page *p, const struct subject *s);
 struct links findings_at(const struct evidence *e, const char *href);
 /* Those, and the way to its branch of the time. */
 struct links leads_from(struct page *p, const struct evidence *e, const char *href);
-/* These are NULL unless the page has that query's plan. */
+/* These are NULL unless the page has that query's plan, and it has that stage. */
 const char *link_to_operator(struct page *p, const struct subject *s, struct str query,
 			     struct str node);
 const char *link_to_stage_in_plan(struct page *p, const struct subject *s, struct str query,
