@@ -2,7 +2,7 @@
 load common
 load plans
 
-TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace evstat)
+TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace evfetch evstat)
 
 @test "every tool has help, a version and a page that covers its options" {
 	for tool in "${TOOLS[@]}"; do
@@ -126,8 +126,9 @@ TOOLS=(evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evt
 	cpu_filter_run && { rapids_build 25.02.0 && event BlockManagerRemoved '"Block Manager ID":{"Executor ID":"h"},"Timestamp":9'; } >>log
 	states log | tee -a part | rollup --by all >>rows
 	queued_run | evstat whatif --records - >>rows
-	evstat diff --records "$PLANTED"/json-again/{run,cured}.zstd >>changes
-	counterparts "$PLANTED"/or-join/{run,cured}.zstd >>changes
+	{ evstat diff --records "$PLANTED"/json-again/{run,cured}.zstd && counterparts "$PLANTED"/or-join/{run,cured}.zstd; } >>changes
+	printf '#!/bin/sh\necho "-rw-r----- 3 spark hadoop 9 2026-12-01 08:15 hdfs:///log"\n' >hdfs && chmod +x hdfs
+	PATH=$PWD:$PATH evfetch --list hdfs:///log >>listed
 	evstat diff --records "$SIM" "$HARD" --vs "$FAILURES" >>changes
 	helper fields "$ROOT/man/evstat-records.5" "$ROOT/lib/record/schema.h" raw samples state rows changes listed lost part findings trends
 }

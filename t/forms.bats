@@ -146,7 +146,7 @@ roll() {
 	ends 1 "evparse empty" "it is empty"
 	ends 1 "evparse /dev/zero" binary
 	ends 1 "evparse missing" "missing: No such file"
-	ends 1 "evparse s3://bucket/log" "aws s3 cp"
+	ends 1 "evparse oss://bucket/log" "does not know this sort of address"
 }
 
 @test "a live log's records come as its lines do" {

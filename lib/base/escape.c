@@ -1,5 +1,6 @@
 #include "base/escape.h"
 #include "base/utf8.h"
+#include <ctype.h>
 
 void
 escape_point(struct buf *to, uint32_t point)
@@ -71,4 +72,17 @@ put_json_text(struct buf *to, struct str field)
 	}
 	buf_char(to, '"');
 	buf_free(&raw);
+}
+
+void
+put_url_part(struct buf *to, struct str raw)
+{
+	for (size_t i = 0; i < raw.n; i++) {
+		unsigned char c = (unsigned char)raw.p[i];
+
+		if (c < 0x80 && (isalnum(c) || (c && strchr("-_./~", c))))
+			buf_char(to, (char)c);
+		else
+			buf_printf(to, "%%%02X", c);
+	}
 }

@@ -11,5 +11,7 @@ void escape_point(struct buf *to, uint32_t point);
 void unescape_field(struct buf *to, struct str field);
 /* Appends a field as a JSON string, with its quotes. */
 void put_json_text(struct buf *to, struct str field);
+/* Appends raw bytes as a path or a value in a URL. */
+void put_url_part(struct buf *to, struct str raw);
 
 #endif

@@ -1,13 +1,16 @@
 #include "input/logfiles.h"
 #include "base/diag.h"
 #include "base/map.h"
-#include "stat/fixed.h"
+#include "base/process.h"
+#include "input/address.h"
+#include "input/fetching.h"
+#include "record/reader.h"
 #include <errno.h>
 #include <fts.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
-void
+struct logfile *
 logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes, size_t index,
 	     bool found)
 {
@@ -16,7 +19,9 @@ logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t byte
 			       .name = arena_str(&l->arena, name),
 			       .bytes = bytes,
 			       .index = index,
-			       .found = found}));
+			       .found = found,
+			       .changed_ms = NONE}));
+	return END_OF(l->files) - 1;
 }
 
 /* As Spark does, hidden files and a compaction that has not finished are left alone. */
@@ -127,32 +132,61 @@ take_entry(struct logfiles *l, const FTSENT *e)
 		return false;
 	if (is_file || (e->fts_info == FTS_DEFAULT && !found))
 		logfiles_add(l, path, path, is_file ? (uint64_t)e->fts_statp->st_size : 0,
-			     l->files.n, found);
+			     l->files.n, found)
+			->changed_ms = 1000 * (int64_t)e->fts_statp->st_mtime;
 	else if (e->fts_info == FTS_DEFAULT)
 		logfiles_cannot_list(l, path.p, "not an event log: not a regular file");
 	else if (!found && str_has(path, "://"))
 		logfiles_cannot_list(
 			l, path.p,
-			arena_printf(
-				&l->arena,
-				"only local files can be opened; pipe it in, as with 'hdfs dfs -cat URI | %s' or 'aws s3 cp URI - | %s'",
-				diag_tool, diag_tool)
-				.p);
+			"evfetch(1) does not know this sort of address; pipe the log in with its own client");
 	else
 		logfiles_cannot_list(l, path.p,
 				     strerror(e->fts_info == FTS_SLNONE ? ENOENT : e->fts_errno));
 	return true;
 }
 
-void
-logfiles_find(struct logfiles *l, const char *path)
+/* These return whether they found a file that may be a log, or a fault. */
+static bool
+find_remote(struct logfiles *l, const char *address)
+{
+	int listing = make_memory_file(S(""));
+	struct fetching f = fetching_start(address, true, listing);
+	struct str problems = fetching_finish(&l->arena, &f);
+	struct buf text = {0}, path = {0};
+	struct reader in;
+	struct record rec;
+	bool any = problems.n;
+
+	while (problems.n)
+		logfiles_cannot_list(l, address, arena_str(&l->arena, str_take(&problems, '\n')).p);
+	take_memory_file(listing, &text);
+	reader_open_memory(&in, buf_str(&text), "", NULL);
+	for (; reader_next_sound(&in, &rec) && rec.kind == KIND_REMOTE; path.n = 0) {
+		unescape_field(&path, rec_text(&rec, REMOTE_address));
+
+		struct logfile *file = logfiles_add(l, buf_str(&path), buf_str(&path),
+						    (uint64_t)MAX(rec_int(&rec, REMOTE_bytes), 0),
+						    l->files.n, rec_int(&rec, REMOTE_found));
+		file->changed_ms = rec_int(&rec, REMOTE_time);
+		file->growing = rec_int(&rec, REMOTE_growing);
+		any |= !file->found || !is_side_file(file->name, true);
+	}
+	reader_close(&in);
+	buf_free(&text);
+	buf_free(&path);
+	return any;
+}
+
+static bool
+find_local(struct logfiles *l, const char *path)
 {
 	FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, by_name);
 	bool any = false;
 
 	if (!walk) {
 		logfiles_cannot_list(l, path, strerror(errno));
-		return;
+		return true;
 	}
 	for (FTSENT *e; (e = fts_read(walk));) {
 		if (e->fts_info == FTS_D && is_avoided(l, e))
@@ -161,10 +195,22 @@ logfiles_find(struct logfiles *l, const char *path)
 			any |= take_entry(l, e);
 	}
 	fts_close(walk);
-	if (!any && l->may_be_empty)
-		warning("%s: this directory holds no event log", path);
-	else if (!any)
-		logfiles_cannot_list(l, path, "this directory holds no event log");
+	return any;
+}
+
+void
+logfiles_find(struct logfiles *l, const char *path)
+{
+	const char *problem = address_of(path).store == STORE_HISTORY
+				      ? "this server lists no application"
+				      : "this directory holds no event log";
+
+	if ((is_address(path) ? find_remote : find_local)(l, path))
+		return;
+	if (l->may_be_empty)
+		warning("%s: %s", path, problem);
+	else
+		logfiles_cannot_list(l, path, problem);
 }
 
 /* Reads the file's name, and returns a key that the parts of its log share; empty if it is whole.

@@ -5,11 +5,13 @@
 #include <sys/types.h>
 
 struct logfile {
-	struct str path; /* NUL-terminated; "-" is standard input */
-	struct str name; /* what to call it in messages and records */
-	uint64_t bytes;  /* 0 if not known */
-	size_t index;    /* its place as found, or in its archive */
-	bool found;      /* in a directory or an archive; the user did not name it */
+	struct str path;    /* NUL-terminated; "-" is standard input */
+	struct str name;    /* what to call it in messages and records */
+	uint64_t bytes;     /* 0 if not known */
+	size_t index;       /* its place as found, or in its archive */
+	bool found;         /* in a directory or an archive; the user did not name it */
+	int64_t changed_ms; /* when it was last written; NONE if that is not known */
+	bool growing;       /* it is in a store, which cannot show that it has changed */
 
 	/* Filled in by logfiles_arrange(). */
 	size_t log;          /* shared by the parts of one log */
@@ -37,9 +39,10 @@ struct logfiles {
 	ino_t output_inode;
 };
 
-void logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes,
-		  size_t index, bool found);
-/* Adds a file, or all the files beneath a directory. Reports what cannot be listed. */
+struct logfile *logfiles_add(struct logfiles *l, struct str path, struct str name, uint64_t bytes,
+			     size_t index, bool found);
+/* Adds a file, or all the files beneath a directory or an address. Reports what cannot be listed.
+ */
 void logfiles_find(struct logfiles *l, const char *path);
 /* Reports a path, and adds it to the unlisted. */
 void logfiles_cannot_list(struct logfiles *l, const char *path, const char *problem);

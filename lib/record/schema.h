@@ -342,6 +342,8 @@ enum { MOST_FIELDS = 256 };
 	X(K, settings, T) X(K, cleanRuns, I)
 
 #define LOGFILE_COLUMNS(X, K) X(K, log, R) X(K, part, I) X(K, path, T)
+#define REMOTE_COLUMNS(X, K) \
+	X(K, address, T) X(K, bytes, I) X(K, time, I) X(K, growing, R) X(K, found, R)
 #define STRAY_COLUMNS(X, K) X(K, path, T) X(K, reason, T)
 
 /*
@@ -431,7 +433,8 @@ enum { MOST_FIELDS = 256 };
 	X(PRIORITY, "priority", PRIORITY_COLUMNS, STATTREND, 4, 16) \
 	X(DEFAULT, "default", DEFAULT_COLUMNS, ROLLUP, 4, 6) \
 	X(COUNTERPART, "counterpart", COUNTERPART_COLUMNS, STATDIFF, 4, 28) \
-	X(MEASUREMENT, "measurement", MEASUREMENT_COLUMNS, STATDIFF, 4, 11)
+	X(MEASUREMENT, "measurement", MEASUREMENT_COLUMNS, STATDIFF, 4, 11) \
+	X(REMOTE, "remote", REMOTE_COLUMNS, EVPARSE, 4, 7)
 
 #define KIND_ENUMERATOR(K, ...) KIND_##K,
 #define COLUMN_ENUMERATOR(K, name, type) K##_##name,

@@ -88,6 +88,7 @@ large_plan() {
 
 @test "a stream's charts are large, and have the trigger's interval and the lag" {
 	evstat --html "$DATA/streams/dstream.zstd" >page.html
+	# shellcheck disable=SC2016 # the variable is jq's
 	other=$(raw "$DATA/streams/dstream.zstd" 'map(select(.["Job Result"].Result == "JobSucceeded")["Job ID"]) as $done |
 		[.[] | select(.Properties["spark.streaming.internal.batchTime"] and IN(.["Job ID"]; $done[])) |
 		{due: .Properties["spark.streaming.internal.batchTime"] | tonumber, at: .["Submission Time"]} | select(.at)] | group_by(.due) | last | (map(.at) | min) - .[0].due | . / 10 | round / 100')

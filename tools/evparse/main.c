@@ -4,6 +4,7 @@
 #include "catalog/catalog.h"
 #include "evparse/fields.h"
 #include "evparse/reading.h"
+#include "input/address.h"
 #include "input/progress.h"
 #include <unistd.h>
 
@@ -13,7 +14,7 @@ static const struct cli cli = {
 	.help = "usage: evparse [--app ID] [--name NAME] [--where JQ]... [--define NAME=JQ]... [LOG...]\n"
 		"       evparse --list PATH...\n"
 		"Turn Spark event logs into tab-separated records. A LOG is a file in any of Spark's\n"
-		"codecs, a directory, a zip or tar, or - for standard input.\n\n"
+		"codecs, a directory, a zip or tar, an address of evfetch(1), or - for standard input.\n\n"
 		"  --where JQ        keep the task events for which this jq program is true\n"
 		"  --define NAME=JQ  make a per-task metric from the task event\n"
 		"  --app ID          name the application, whatever the log says\n"
@@ -24,6 +25,7 @@ static const struct cli cli = {
 		"  --copy-records    pass on an input that holds records, such as a saved state\n"
 		"  --skip-strays     write a record, not an error, for a file that is no log nor named like one\n"
 		"  --list            say which files make up which log, and read none\n"
+		"  --listed          each address is one that --list wrote, so it is not looked up first\n"
 		"  --help, --version\n\n"
 		"Example: evparse LOG | accumnorm | stagestat | rollup --by sql | csvfmt\n",
 	.options = (const struct option[]){{"where", required_argument, NULL, 'w'},
@@ -34,6 +36,7 @@ static const struct cli cli = {
 					   {"keep-literals", no_argument, NULL, 'k'},
 					   {"catalog", required_argument, NULL, 'C'},
 					   {"list", no_argument, NULL, 'l'},
+					   {"listed", no_argument, NULL, 'L'},
 					   {"copy-records", no_argument, NULL, 'c'},
 					   {"skip-strays", no_argument, NULL, 's'},
 					   CLI_COMMON_OPTIONS},
@@ -68,7 +71,7 @@ main(int argc, char **argv)
 	struct catalog catalog = {0};
 	struct logfiles files = {0};
 	struct str stdin_name = S("stdin");
-	bool listing = false;
+	bool listing = false, listed = false;
 
 	cli_start(&cli);
 	for (int code; (code = cli_option(&cli, argc, argv)) != -1;) {
@@ -78,6 +81,8 @@ main(int argc, char **argv)
 			expressions_add_define(&log.expressions, optarg);
 		else if (code == 'l')
 			listing = true;
+		else if (code == 'L')
+			listed = true;
 		else if (code == 'k')
 			keeps_literals = true;
 		else if (code == 'C')
@@ -98,10 +103,14 @@ main(int argc, char **argv)
 			*(code == 'a' ? &log.forced_app : &stdin_name) = str_of(optarg);
 	}
 	for (char **path = cli_inputs(&cli, argc, argv); *path; path++) {
-		if (!strcmp(*path, "-"))
+		const char *place = address_cleaned(&files.arena, *path);
+
+		if (!strcmp(place, "-"))
 			logfiles_add(&files, S("-"), stdin_name, 0, files.files.n, false);
+		else if (listed && is_address(place))
+			logfiles_add(&files, str_of(place), str_of(place), 0, files.files.n, false);
 		else
-			logfiles_find(&files, *path);
+			logfiles_find(&files, place);
 	}
 	logfiles_arrange(&files);
 	EACH (f, files.files)
@@ -109,10 +118,11 @@ main(int argc, char **argv)
 	if (!files.files.n && !diag_status())
 		fault("these are only side files, such as .crc and appstatus; name the log or its directory");
 
-	if (log.cut.count && (files.files.n != 1 || files.files.at->part != NONE ||
-			      files.files.at->in_series || !log.forced_app.n))
+	if (log.cut.count &&
+	    (files.files.n != 1 || files.files.at->part != NONE || files.files.at->in_series ||
+	     is_address(files.files.at->path.p) || !log.forced_app.n))
 		cli_refuse(
-			"--piece takes one file that is a whole log, and --app, since only the first piece names the application");
+			"--piece takes one local file that is a whole log, and --app, since only the first piece names the application");
 	widen_pipe(STDOUT_FILENO);
 	log.knowledge = &catalog.knowledge;
 	log_init(&log);

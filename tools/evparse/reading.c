@@ -4,7 +4,9 @@
 #include "evparse/events.h"
 #include "evparse/input/archives.h"
 #include "evparse/input/lines.h"
+#include "evparse/input/remote.h"
 #include "evparse/readers.h"
+#include "input/address.h"
 #include "record/sniff.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -299,29 +301,51 @@ read_archive(struct spark_log *log, const struct logfile *file, struct archive_f
 	logfiles_free(&a.entries);
 }
 
+/* A part that cannot be opened is still bracketed, as a damaged one. */
+static void
+read_descriptor(struct spark_log *log, const struct logfile *file, int fd, struct trouble *trouble,
+		struct identity *identity)
+{
+	struct file_source bytes = file_source(fd, trouble);
+	off_t start = bytes.source.live ? -1 : lseek(fd, 0, SEEK_CUR);
+
+	if (read_log_part(log, file, &bytes.source, identity))
+		return;
+	if (start < 0)
+		note_unread(
+			log, file->name,
+			"an archive cannot be read from a pipe; save it to a file, and name that");
+	else
+		read_archive(log, file, (struct archive_file){fd, start, file->name.p}, identity);
+}
+
+/* False if it is an archive, which has to be saved first. */
+static bool
+read_as_it_comes(struct spark_log *log, const struct logfile *file, struct identity *identity)
+{
+	struct trouble trouble = {0};
+	struct remote_source bytes = remote_open(file->path.p, &trouble);
+	bool read = read_log_part(log, file, &bytes.source, identity);
+
+	remote_close(&bytes);
+	return read;
+}
+
 static void
 read_path(struct spark_log *log, const struct logfile *file, struct identity *identity)
 {
-	bool standard = str_is(file->path, "-");
-	int fd = standard ? STDIN_FILENO : open(file->path.p, O_RDONLY | O_CLOEXEC);
+	bool standard = str_is(file->path, "-"), remote = is_address(file->path.p);
 	struct trouble trouble = {0};
 
-	if (fd < 0)
+	if (remote && !is_remote_archive(file->path.p) && read_as_it_comes(log, file, identity))
+		return;
+
+	int fd = standard ? STDIN_FILENO
+		 : remote ? remote_saved(file->path.p, &trouble)
+			  : open(file->path.p, O_RDONLY | O_CLOEXEC);
+	if (fd < 0 && !remote)
 		trouble_note(&trouble, "%s", strerror(errno));
-
-	/* A part that cannot be opened is still bracketed, as a damaged one. */
-	struct file_source bytes = file_source(fd, &trouble);
-	off_t start = bytes.source.live ? -1 : lseek(fd, 0, SEEK_CUR);
-
-	if (!read_log_part(log, file, &bytes.source, identity)) {
-		if (start < 0)
-			note_unread(
-				log, file->name,
-				"an archive cannot be read from a pipe; save it to a file, and name that");
-		else
-			read_archive(log, file, (struct archive_file){fd, start, file->name.p},
-				     identity);
-	}
+	read_descriptor(log, file, fd, &trouble, identity);
 	if (fd >= 0 && !standard)
 		close(fd);
 }

@@ -1,6 +1,10 @@
 #include "evstat/batch.h"
 #include "base/cli.h"
 #include "evstat/workspace.h"
+#include "input/address.h"
+
+/* They mostly wait, so there may be more of them than cores. */
+enum { DOWNLOADS_AT_ONCE = 8 };
 
 static int
 write_reports(void *context, const char *work)
@@ -52,7 +56,12 @@ run_report(struct recipe *r, struct words paths)
 		cli_refuse("report needs -o DIR");
 	if (r->explain && r->update)
 		cli_refuse("--explain shows a full report; leave out --update");
+	if (is_address(r->dir))
+		cli_refuse(
+			"-o takes a folder on this machine; evstat-spark(7) writes reports to a store");
 	find_logs(&b, paths);
+	EACH (log, b.logs)
+		r->jobs = log->remote && !r->jobs_given ? MAX(r->jobs, DOWNLOADS_AT_ONCE) : r->jobs;
 	if (r->explain)
 		status = in_workspace(scratch && *scratch ? scratch : "/tmp", explain_reports, &b);
 	else if (b.logs.n || b.failures.text.n || r->update)

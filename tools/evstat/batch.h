@@ -19,6 +19,10 @@ struct log {
 	uint64_t bytes;
 	bool found;   /* in a folder */
 	bool is_file; /* or several; not a pipe */
+	bool remote;
+	int64_t changed_ms; /* of its latest file; INT64_MAX if that is not known */
+	uint64_t listed; /* a hash of what a store says of its files; NO_STAMP if that cannot show a
+			    change */
 	uint64_t stamp;
 	enum { LOG_WAITS, LOG_CURRENT, LOG_IN_HAND, LOG_READ } step;
 };

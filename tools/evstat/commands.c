@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "evstat/folders.h"
 #include "evstat/parts.h"
+#include "input/address.h"
 #include "input/logfiles.h"
 #include "stat/fixed.h"
 #include <limits.h>
@@ -41,6 +42,9 @@ states_in_parts(struct recipe *r, struct words paths)
 	struct words files = {0};
 	uint64_t bytes = 0;
 
+	EACH (path, paths)
+		if (is_address(*path))
+			return files;
 	for (size_t i = 0; i < paths.n && r->jobs > 1 && !r->explain; i++)
 		logfiles_find(&found, paths.at[i]);
 	logfiles_arrange(&found);

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _evstat() {
-	local tools="evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace"
+	local tools="evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace evfetch"
 	local current=${COMP_WORDS[COMP_CWORD]} command=("$1") words=
 
 	if [[ ${1##*/} == evstat && $COMP_CWORD -gt 1 && " $tools " == *" ${COMP_WORDS[1]} "* ]]; then
@@ -30,4 +30,4 @@ _evstat() {
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }
 
-complete -o default -o filenames -F _evstat evstat evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace
+complete -o default -o filenames -F _evstat evstat evparse accumnorm stagestat rollup csvfmt statview statdiff stattrend evtrace evfetch

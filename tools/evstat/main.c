@@ -4,6 +4,9 @@
 #include "base/threads.h"
 #include "evstat/batch.h"
 #include "evstat/commands.h"
+#include "input/address.h"
+#include "stat/fixed.h"
+#include <time.h>
 
 static const struct cli cli = {
 	.tool = "evstat",
@@ -21,11 +24,13 @@ static const struct cli cli = {
 		"       evstat trend [--pattern REGEX]... DIR   recurring jobs: which got slower, and which waste most\n"
 		"       evstat trace LOG > trace.json           every task, for Perfetto or Chrome\n"
 		"       evstat TOOL ...                         one filter: evparse, accumnorm, stagestat, rollup,\n"
-		"                                               csvfmt, statview, statdiff, stattrend or evtrace\n"
-		"A LOG is a Spark event log in any form, or a saved state.\n\n"
+		"                                               csvfmt, statview, statdiff, stattrend, evtrace or evfetch\n"
+		"A LOG is a Spark event log in any form, or a saved state. It may be the address of a History\n"
+		"Server or of a page of one, or be in s3://, gs://, abfss:// or hdfs://.\n\n"
 		"  --explain                          print the pipeline instead of running it\n"
 		"  -o, --outdir DIR; -j, --jobs N     where reports go, and how many logs or parts to read at once\n"
 		"  --update                           report only what is new\n"
+		"  --since WHEN                       report only logs written since 2026-12-01, or in the last 7d\n"
 		"  --app, --where, --define,\n"
 		"  --keep-literals                    as for evparse\n"
 		"  --catalog                          as for evparse, accumnorm, rollup and statdiff\n"
@@ -43,6 +48,7 @@ static const struct cli cli = {
 					   {"outdir", required_argument, NULL, 'o'},
 					   {"jobs", required_argument, NULL, 'j'},
 					   {"update", no_argument, NULL, 'u'},
+					   {"since", required_argument, NULL, 'I'},
 					   {"pattern", required_argument, NULL, 'P'},
 					   {"app", required_argument, NULL, 'A'},
 					   {"where", required_argument, NULL, 'W'},
@@ -70,8 +76,9 @@ static const struct cli cli = {
 					   CLI_COMMON_OPTIONS},
 };
 
-static const char *const tools[] = {"evparse",  "accumnorm", "stagestat", "rollup",  "csvfmt",
-				    "statview", "statdiff",  "stattrend", "evtrace", NULL};
+static const char *const tools[] = {"evparse", "accumnorm", "stagestat", "rollup",
+				    "csvfmt",  "statview",  "statdiff",  "stattrend",
+				    "evtrace", "evfetch",   NULL};
 
 enum command_name { SUMMARY, REPORT, DIFF, TREND, TRACE, PLAN, STAGE, WHATIF, COST };
 static const char *const commands[] = {"report", "diff",   "trend", "trace", "plan",
@@ -113,12 +120,39 @@ words_of(struct arena *a, char **list)
 	return words;
 }
 
+static int64_t
+time_meant(const char *text)
+{
+	static const char *const forms[] = {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M",
+					    "%Y-%m-%dT%T", "%Y-%m-%d %T"};
+	struct str count = str_of(text);
+	int64_t hours = str_drop_suffix(&count, "d") ? 24 : str_drop_suffix(&count, "h"), n;
+
+	if (hours && parse_int(count, &n) && n > 0 && n <= 10000)
+		return 1000 * ((int64_t)time(NULL) - 3600 * hours * n);
+	for (size_t i = 0; i < COUNT(forms); i++) {
+		struct tm parts = {0};
+		const char *rest = strptime(text, forms[i], &parts);
+		int day = parts.tm_mday;
+
+		/* timegm() would take February 30 for a day of March. */
+		if (rest && (!*rest || !strcmp(rest, "Z")) && timegm(&parts) > 0 &&
+		    parts.tm_mday == day)
+			return 1000 * (int64_t)timegm(&parts);
+	}
+	cli_refuse(
+		"--since takes a date in UTC, such as 2026-12-01 or 2026-12-01T08:00, or days or hours ago, such as 7d; not '%s'",
+		text);
+}
+
 /* An option that would do nothing is refused. */
 static void
 check_options(const struct recipe *r, enum command_name command)
 {
-	if ((r->dir || r->update) && command != REPORT)
-		cli_refuse("%s is for evstat report", r->dir ? "-o" : "--update");
+	if ((r->dir || r->update || r->since_ms) && command != REPORT)
+		cli_refuse("%s is for evstat report", r->dir      ? "-o"
+						      : r->update ? "--update"
+								  : "--since");
 	for (size_t i = 0; i < r->rollup.n; i += 2) {
 		bool sql = !strcmp(r->rollup.at[i], "--sql"),
 		     stage = !strcmp(r->rollup.at[i], "--stage");
@@ -175,8 +209,11 @@ run(struct recipe *r, int argc, char **argv)
 			r->dir = optarg;
 		else if (code == 'j')
 			r->jobs = (int)cli_number("-j", optarg, 1, 1024);
+		else if (code == 'I')
+			r->since_ms = time_meant(optarg);
 		else
 			forward(r, code);
+		r->jobs_given |= code == 'j';
 	}
 
 	enum command_name command =
@@ -201,6 +238,8 @@ main(int argc, char **argv)
 	int first = 1 + (argc > 1 && !strcmp(argv[1], "--explain")), status = EXIT_DONE;
 
 	cli_start(&cli);
+	for (int i = 1; i < argc; i++)
+		argv[i] = (char *)address_cleaned(&r.arena, argv[i]);
 	if (first >= argc || str_index(str_of(argv[first]), tools) < 0) {
 		status = run(&r, argc, argv);
 	} else if (first == 1) {

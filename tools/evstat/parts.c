@@ -1,11 +1,11 @@
 #include "evstat/parts.h"
 #include "base/io.h"
+#include "input/address.h"
 #include "record/ranges.h"
 #include "record/reader.h"
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,22 +45,10 @@ piece_count(const struct recipe *r, const char *path, uint64_t bytes, size_t lan
 bool
 is_read_in_parts(const struct recipe *r, struct words files, uint64_t bytes, size_t lanes)
 {
+	if (files.n && is_address(files.at[0]))
+		return false;
 	return files.n > 1 ? bytes >= 1 << 20
 			   : files.n && piece_count(r, files.at[0], bytes, lanes) > 1;
-}
-
-/* Forks a process that dies with this one, and whose standard output and error are these. */
-static pid_t
-start_process(int output, int errors)
-{
-	pid_t pid = fork();
-
-	if (!pid) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		dup2(output, STDOUT_FILENO);
-		dup2(errors, STDERR_FILENO);
-	}
-	return pid;
 }
 
 /* Only the first part names the application, and evparse says which in its first record. */
@@ -79,7 +67,7 @@ app_of(struct recipe *r, const char *first_part, int errors)
 	if (pipe2(ends, O_CLOEXEC))
 		return NULL;
 
-	pid_t pid = start_process(ends[1], errors);
+	pid_t pid = fork_with(STDIN_FILENO, ends[1], errors);
 	if (!pid)
 		exec_tool((char *const *)evparse->words.at);
 	close(ends[1]);
@@ -216,7 +204,7 @@ read_in_parts(struct recipe *r, struct words files, uint64_t bytes, size_t lanes
 	for (size_t i = 0; i < count && app; i++) {
 		all[i].states = file_in_memory(&r->arena, S(""), &all[i].fds[0]);
 		all[i].messages = file_in_memory(&r->arena, S(""), &all[i].fds[1]);
-		if ((all[i].pid = start_process(all[i].fds[0], all[i].fds[1])))
+		if ((all[i].pid = fork_with(STDIN_FILENO, all[i].fds[0], all[i].fds[1])))
 			continue;
 		/* A log that is still being written must be cut by one size in every piece. */
 		_exit(files.n > 1 ? read_parts(r, app, NULL, files.at + files.n * i / count,

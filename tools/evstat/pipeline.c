@@ -1,13 +1,11 @@
 #include "evstat/pipeline.h"
 #include "base/diag.h"
 #include "base/io.h"
+#include "base/process.h"
 #include "base/shell.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -83,19 +81,6 @@ pipeline_explain(const struct pipeline *p)
 	buf_free(&line);
 }
 
-const char *
-tool_path(struct arena *a, const char *tool)
-{
-	char self[PATH_MAX];
-	ssize_t n = readlink("/proc/self/exe", self, sizeof(self));
-
-	if (n <= 0)
-		die(EXIT_FAULT, "cannot tell which folder this program is in: /proc/self/exe: %s",
-		    strerror(errno));
-	n -= (ssize_t)str_after_last((struct str){self, (size_t)n}, '/').n;
-	return arena_printf(a, "%.*s%s", (int)n, self, tool).p;
-}
-
 void
 exec_tool(char *const *words)
 {
@@ -103,13 +88,6 @@ exec_tool(char *const *words)
 
 	execv(path, words);
 	die(EXIT_FAULT, "%s: %s; install evstat again", path, strerror(errno));
-}
-
-static void
-make_pipe(int ends[2])
-{
-	if (pipe2(ends, O_CLOEXEC))
-		die(EXIT_FAULT, "cannot make a pipe: %s", strerror(errno));
 }
 
 static void start_pipeline(struct running *r, const struct pipeline *p, int output);
@@ -136,17 +114,15 @@ start_command(struct running *r, const struct command *c, int input, int output,
 	}
 	PUSH(&r->arena, words, NULL);
 
-	pid_t pid = fork();
-	if (pid < 0)
-		die(EXIT_FAULT, "cannot start %s: %s", c->words.at[0], strerror(errno));
+	int errors = quiet ? open("/dev/null", O_WRONLY | O_CLOEXEC) : r->errors;
+	pid_t pid = fork_with(input, output, errors);
+
+	if (quiet)
+		close(errors);
 	for (size_t i = 0; i < count; i++)
 		(void)(pid ? close(operands[i]) : fcntl(operands[i], F_SETFD, 0));
 	if (pid)
 		return pid;
-	prctl(PR_SET_PDEATHSIG, SIGKILL); /* no work goes on after evstat has been killed */
-	dup2(input, STDIN_FILENO);
-	dup2(output, STDOUT_FILENO);
-	dup2(quiet ? open("/dev/null", O_WRONLY | O_CLOEXEC) : r->errors, STDERR_FILENO);
 	exec_tool((char *const *)words.at);
 }
 
@@ -182,12 +158,8 @@ graver_status(int a, int b)
 static int
 wait_for(const struct child *child)
 {
-	int how = 0;
+	int how = wait_for_end(child->pid);
 
-	while (waitpid(child->pid, &how, 0) < 0)
-		if (errno != EINTR)
-			die(EXIT_FAULT, "cannot tell how %s ended: %s", child->tool,
-			    strerror(errno));
 	if (WIFEXITED(how) && WEXITSTATUS(how) <= EXIT_OVER_LIMIT)
 		return child->may_be_damaged && WEXITSTATUS(how) == EXIT_FAULT ? EXIT_DONE
 									       : WEXITSTATUS(how);
@@ -218,17 +190,15 @@ start_to_output(struct running *r, const struct pipeline *p)
 const char *
 file_in_memory(struct arena *a, struct str bytes, int *fd)
 {
-	*fd = memfd_create("evstat", 0);
-	if (*fd < 0 || fcntl(*fd, F_SETFL, O_APPEND) || !write_all(*fd, bytes))
-		die(EXIT_FAULT, "cannot make a file in memory: %s", strerror(errno));
+	*fd = make_memory_file(bytes);
+	fcntl(*fd, F_SETFD, 0);
 	return arena_printf(a, "/dev/fd/%d", *fd).p;
 }
 
 int
 pipelines_run(const struct pipeline *pipelines, size_t count, struct buf *messages)
 {
-	struct running r = {.errors = STDERR_FILENO};
-	const char *held = messages ? file_in_memory(&r.arena, S(""), &r.errors) : NULL;
+	struct running r = {.errors = messages ? make_memory_file(S("")) : STDERR_FILENO};
 	int status = EXIT_DONE;
 
 	for (size_t i = 0; i < count; i++)
@@ -236,10 +206,8 @@ pipelines_run(const struct pipeline *pipelines, size_t count, struct buf *messag
 			status = EXIT_FAULT;
 	EACH (child, r.children)
 		status = graver_status(status, wait_for(child));
-	if (held) {
-		read_file(held, messages, SIZE_MAX);
-		close(r.errors);
-	}
+	if (messages)
+		take_memory_file(r.errors, messages);
 	arena_free(&r.arena);
 	return status;
 }

@@ -1,7 +1,7 @@
 /* pipeline.h - our own filters joined by pipes: to run, or to print as the shell would have it. */
 #ifndef EVSTAT_PIPELINE_H
 #define EVSTAT_PIPELINE_H
-#include "base/arena.h"
+#include "base/process.h"
 
 struct words {
 	const char **at;
@@ -44,8 +44,6 @@ int pipelines_run(const struct pipeline *pipelines, size_t count, struct buf *me
 /* Wrong usage, then a breach, then a fault, then none. */
 int graver_status(int a, int b);
 
-/* A tool is in the folder that this program is in, and is never looked for on PATH. */
-const char *tool_path(struct arena *a, const char *tool);
 /* Becomes the tool words[0]. */
 _Noreturn void exec_tool(char *const *words);
 

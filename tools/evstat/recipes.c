@@ -2,7 +2,9 @@
 #include "base/cli.h"
 #include "base/io.h"
 #include "catalog/catalog.h"
+#include "input/address.h"
 #include "record/sniff.h"
+#include "report/owner.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -18,6 +20,8 @@ contents_of(const char *path)
 	bool standard = !strcmp(path, "-");
 	struct stat info;
 
+	if (is_address(path))
+		return str_ends(str_of(path), "/" STATE_FILE) ? HOLDS_EITHER : HOLDS_LOG;
 	if ((standard ? fstat(STDIN_FILENO, &info) : stat(path, &info)) || S_ISDIR(info.st_mode))
 		return HOLDS_LOG;
 	if (!S_ISREG(info.st_mode))
@@ -105,6 +109,8 @@ states_of(struct recipe *r, struct words paths, bool found)
 			PUSH(a, evparse->words, *word);
 		if (found)
 			PUSH(a, evparse->words, "--skip-strays");
+		if (r->dir && paths.n && is_address(paths.at[0])) /* a report has listed it */
+			PUSH(a, evparse->words, "--listed");
 		add_operands(a, evparse, paths);
 		PIPE_TO(a, p, r->catalogs, "accumnorm");
 		PIPE_TO(a, p, r->stagestat, "stagestat");

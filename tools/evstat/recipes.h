@@ -12,6 +12,8 @@ struct recipe {
 	const char *dir;
 	const char *versus; /* the operand that --vs has become, known by its address */
 	int jobs;
+	bool jobs_given;
+	int64_t since_ms; /* 0 unless a report is only of the logs that were written since then */
 };
 
 /*

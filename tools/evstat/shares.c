@@ -1,6 +1,7 @@
 #include "evstat/shares.h"
 #include "base/io.h"
 #include "evstat/recipes.h"
+#include "input/address.h"
 #include "mask/secrets.h"
 #include "record/reader.h"
 #include "report/summary.h"
@@ -271,6 +272,15 @@ name_and_weigh(struct shares *all, struct share *s)
 	*map_at(all->arena, &all->best, s->app) = s;
 }
 
+/* A History Server that fails to read a log ends its zip as if that were whole. */
+static bool
+may_be_cut(const struct share *s)
+{
+	enum store store = address_of(s->from.source).store;
+
+	return store && (s->damaged || (store == STORE_HISTORY && !s->ended));
+}
+
 bool
 shares_deal(struct shares *s, const char *path, struct origin from, bool *accounted)
 {
@@ -282,7 +292,8 @@ shares_deal(struct shares *s, const char *path, struct origin from, bool *accoun
 	*accounted = d.made.n || d.has_others;
 	EACH (it, d.made) {
 		name_and_weigh(s, *it);
-		(*it)->mark = (struct mark){d.has_unread ? NO_STAMP : from.stamp, d.made.n};
+		(*it)->mark = (struct mark){d.has_unread || may_be_cut(*it) ? NO_STAMP : from.stamp,
+					    d.made.n};
 		(*it)->alone =
 			d.made.n == 1 && !d.has_others && str_eq((*it)->app, (*it)->logged_as);
 	}

@@ -2,6 +2,7 @@
 #include "base/io.h"
 #include "catalog/catalog.h"
 #include "evstat/batch.h"
+#include "input/address.h"
 #include "input/logfiles.h"
 #include <limits.h>
 #include <sys/stat.h>
@@ -13,6 +14,37 @@ is_our_summary(struct arena *a, struct str path)
 {
 	return str_drop_suffix(&path, "/" SUMMARY_FILE) &&
 	       !access(arena_printf(a, "%.*s/" PAGE_FILE, FMT(path)).p, F_OK);
+}
+
+static void
+add_file(struct batch *b, struct log *log, const struct logfile *f)
+{
+	int64_t facts[] = {(int64_t)f->bytes, f->changed_ms};
+	bool known = f->changed_ms != NONE && !f->growing;
+
+	log->listed = known && (!log->files.n || log->listed != NO_STAMP)
+			      ? hash_str((struct str){(char *)facts, sizeof(facts)},
+					 hash_str(f->path, log->listed)) |
+					1
+			      : NO_STAMP;
+	log->changed_ms = MAX(log->changed_ms, f->changed_ms == NONE ? INT64_MAX : f->changed_ms);
+	log->bytes += f->bytes;
+	log->is_file = !log->remote && (log->bytes || f->found);
+	PUSH(b->arena, log->files, arena_str(b->arena, f->path).p);
+}
+
+static void
+drop_earlier_logs(struct batch *b)
+{
+	size_t kept = 0;
+
+	EACH (log, b->logs)
+		if (log->changed_ms >= b->recipe->since_ms)
+			b->logs.at[kept++] = *log;
+	if (!kept && b->logs.n)
+		(b->recipe->update ? warning : fault)(
+			"none of the %zu logs was written since that time", b->logs.n);
+	b->logs.n = kept;
 }
 
 void
@@ -34,16 +66,14 @@ find_logs(struct batch *b, struct words paths)
 		if (f->found && is_our_summary(b->arena, f->path))
 			continue;
 		if (f->leader || !b->logs.n)
-			PUSH(b->arena, b->logs, (struct log){.found = f->found});
-
-		struct log *log = &b->logs.at[b->logs.n - 1];
-		PUSH(b->arena, log->files, arena_str(b->arena, f->path).p);
-		log->bytes += f->bytes;
-		log->is_file = log->bytes || f->found;
+			PUSH(b->arena, b->logs,
+			     ((struct log){.found = f->found, .remote = is_address(f->path.p)}));
+		add_file(b, END_OF(b->logs) - 1, f);
 	}
 	logfiles_free(&found);
 	if (!b->logs.n && !diag_status() && !b->recipe->update)
 		fault("these are only side files, such as .crc and appstatus; name the logs or their directory");
+	drop_earlier_logs(b);
 }
 
 static uint64_t
@@ -84,6 +114,8 @@ stamp_of_log(const struct log *log, uint64_t hash)
 	char whole[PATH_MAX];
 	struct stat info;
 
+	if (log->remote)
+		return log->listed == NO_STAMP ? NO_STAMP : (hash ^ log->listed << 1) | 1;
 	EACH (path, log->files) {
 		if (!log->is_file || !realpath(*path, whole) || stat(whole, &info))
 			return NO_STAMP;

@@ -1,18 +1,5 @@
 #include "statview/links.h"
-#include <ctype.h>
-
-void
-put_url_part(struct buf *to, struct str raw)
-{
-	for (size_t i = 0; i < raw.n; i++) {
-		unsigned char c = (unsigned char)raw.p[i];
-
-		if (c < 0x80 && (isalnum(c) || (c && strchr("-_./~", c))))
-			buf_char(to, (char)c);
-		else
-			buf_printf(to, "%%%02X", c);
-	}
-}
+#include "base/escape.h"
 
 static const char *
 joined(struct page *p, struct str start, const char *joint, const char *what, struct str raw)

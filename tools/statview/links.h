@@ -3,9 +3,6 @@
 #define STATVIEW_LINKS_H
 #include "page/page.h"
 
-/* Appends text as a part of a URL. */
-void put_url_part(struct buf *to, struct str raw);
-
 /* "#stage=4" */
 const char *link_to(struct page *p, const char *what, struct str id);
 /* Another pair after an href's own; NULL if that is NULL. */

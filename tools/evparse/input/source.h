@@ -8,7 +8,7 @@ struct trouble {
 	const char
 		*unfinished; /* the codec whose stream stops short, as an in-progress log's does */
 	uint64_t damaged;
-	char first_damage[256];
+	char first_damage[512];
 };
 
 void trouble_note(struct trouble *t, const char *format, ...) PRINTF(2, 3);

@@ -1,6 +1,6 @@
 /* links.c - a link is written only if it leads somewhere. So is one for each stage, query and
  * executor that a text names. */
-#include "statview/links.h"
+#include "base/escape.h"
 #include "statview/html/markup.h"
 #include <ctype.h>
 
