@@ -35,7 +35,7 @@ FUZZ_TARGETS ?= $(call names,t/fuzz)
 FUZZ_SECONDS ?= 300
 
 .PHONY: all help deps deps-dev demo check check-sanitize check-threads check-arm check-browser check-install \
-	check-duckdb check-spark fuzz lint bench install uninstall deb dist portable clean FORCE
+	check-duckdb check-spark check-stores fuzz lint bench install uninstall deb dist portable clean FORCE
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -143,6 +143,9 @@ check-duckdb: all ## try the recipes in DuckDB
 
 check-spark: all portable ## run the cluster program on a local Spark cluster
 	@t/run $(BUILD) t/system/spark.bats
+
+check-stores: all ## read logs from a real History Server and a real S3 server
+	@t/run $(BUILD) t/system/stores.bats
 
 fuzz: all ## fuzz each parser for FUZZ_SECONDS
 	$(MAKE) --no-print-directory BUILD=build/fuzzing CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' \

@@ -1,21 +1,8 @@
 #!/usr/bin/env bats
 load ../common
+load conda
 
-# Spark is conda-forge's, fetched into build/spark: the oldest that is supported, with its oldest Python.
-# SPARK_PREFIX names another such folder.
-setup_file() {
-	local prefix=${SPARK_PREFIX:-$ROOT/build/spark}
-	if [ ! -x "$prefix/bin/spark-submit" ]; then
-		command -v micromamba >/dev/null || { echo "put micromamba on PATH, or set SPARK_PREFIX" && false; }
-		micromamba create -y -q -p "$prefix" -c conda-forge 'pyspark=3.5' 'python=3.8' 'openjdk=17'
-	fi
-	export PATH=$prefix/bin:$PATH PYSPARK_PYTHON=$prefix/bin/python SPARK_LOCAL_IP=127.0.0.1 SPARK_SCALA_VERSION=2.13
-	[ ! -d "$prefix/lib/jvm" ] || export JAVA_HOME=$prefix/lib/jvm
-	SPARK_HOME=$("$PYSPARK_PYTHON" -c 'import pyspark; print(pyspark.__path__[0])')
-	export SPARK_HOME CLASSES=$BATS_FILE_TMPDIR/classes
-	javac -proc:none -d "$CLASSES" -cp "$SPARK_HOME/jars/*" "$ROOT/t/system/StrictFileSystem.java"
-}
-
+setup_file() { use_spark; }
 teardown() { [ -z "${server:-}" ] || kill "$server"; }
 
 # submit MASTER OPTION... PROGRAM ARGUMENT...

@@ -7,8 +7,8 @@
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_$"
 #define RCLONE(...) \
-	((struct client){(const char *const[]){"rclone", "--quiet", "--retries=1", \
-					       "--low-level-retries=3", __VA_ARGS__, NULL}, \
+	((struct client){(const char *const[]){"rclone", "--retries=1", "--low-level-retries=3", \
+					       __VA_ARGS__, NULL}, \
 			 .install = "install it, as with apt install rclone"})
 
 static bool

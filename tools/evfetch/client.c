@@ -77,20 +77,25 @@ take_into_buffer(void *buffer, struct str bytes)
 	buf_add(buffer, bytes);
 }
 
-/* The frames of a Java stack trace start with a tab, and rclone puts the date and a level first. */
+/* rclone's last message starts with the date and a level, and may have several lines. The frames of
+ * a Java stack trace start with a tab. */
 static struct str
 last_words(struct str said)
 {
+	enum { DATE_BYTES = sizeof("2026/12/01 08:00:00") };
 	struct str last = {0};
 
-	while (said.n) {
+	for (bool dated = false; said.n;) {
 		struct str line = str_take(&said, '\n');
 
-		last = line.n && line.p[0] != '\t' ? line : last;
+		if (line.n > DATE_BYTES && is_digit(line.p[0]) && line.p[4] == '/') {
+			dated = true;
+			last = str_from(line, DATE_BYTES);
+			str_drop_prefix(&last, "NOTICE: ");
+		} else if (line.n && line.p[0] != '\t') {
+			last = dated ? str_span(last.p, line.p + line.n) : line;
+		}
 	}
-	if (last.n > 20 && is_digit(last.p[0]) && last.p[4] == '/')
-		last = str_from(last, 20);
-	str_drop_prefix(&last, "NOTICE: ");
 	return last;
 }
 
@@ -113,6 +118,8 @@ say_ending(struct arena *a, const struct client *c, struct ending e)
 	str_drop_prefix(&last, "curl: ");
 	unescape_field(&words, masked_field(a, last));
 
+	for (size_t i = 0; i < words.n; i++)
+		words.p[i] = (char)(words.p[i] == '\n' || words.p[i] == '\t' ? ' ' : words.p[i]);
 	/* The cause is mostly at the end. */
 	struct str kept = str_from(buf_str(&words), words.n - MIN(words.n, MOST_QUOTED));
 	const char *text = arena_printf(a, "%s says: %s%.*s", c->words[0],
