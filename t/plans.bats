@@ -116,3 +116,18 @@ load plans
 	got=$(counterparts before after | cells side,nodeId,verdict,otherNodeId --kind counterpart | xargs)
 	equal "$got" "before,0,changed,0 before,1,gone, before,2,same,2 before,3,same,3 before,4,same,4 after,0,changed,0 after,1,new, after,2,same,2 after,3,same,3 after,4,same,4"
 }
+
+@test "an operator is the same whatever is timed with it, and has changed if adaptive execution did otherwise" {
+	got=$(counterparts "$PLANTED"/no-codegen/{run,cured}.zstd | cells verdict,nodeName --kind counterpart | grep -v '^same' | cut -d ' ' -f 1 | sort -u)
+	equal "$got" $'new,ColumnarToRow\nnew,WholeStageCodegen'
+	got=$(counterparts "$PLANTED"/aqe-spill/{run,cured}.zstd | cells verdict,nodeName --kind counterpart | grep Read)
+	contains "$got" AQEShuffleRead
+	lacks "$got" same
+}
+
+@test "Photon's operators under a shuffle's map stage are in that stage" {
+	plan 0 "$(node PhotonShuffleExchangeSource '' "$(node PhotonShuffleMapStage "$(metric 1 'stage duration' timing)" \
+		"$(node PhotonShuffleExchangeSink '' "$(scan 'PhotonScan parquet ' /t "$(rows 2)")")")")" >plans
+	got=$(in_query 7 900 1=800 2=5 | finish | evstat plan --records - | cells stageIds --kind plannode | xargs)
+	equal "$got" "7 7 7 7"
+}

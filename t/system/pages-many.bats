@@ -76,7 +76,7 @@ nights() {
 	nights
 	everywhere out/index.html "await go('See them'); await go('slower'); const why = await text('.panel');
 		await go('Open this stage'); await page.waitForURL(/app-6.report.html/);
-		return [/grew most is .*NestedLoopJoin.* is new.*Its usual runs.*This run/.test(why), /NestedLoopJoin/.test(await text('.panel h2'))]" "true true"
+		return [/grew most is .*NestedLoopJoin.* is new.*Its latest usual runs.*This run/.test(why), /NestedLoopJoin/.test(await text('.panel h2'))]" "true true"
 }
 
 @test "a trend's links work from another folder and across folders, and a run with no page has none" {

@@ -14,8 +14,12 @@ raw() { zstd -dc "$1" | jq -rs "$2"; }
 	everywhere page.html "return [...await texts('.tile .amount'), await inView('.tile:last-child'), await inView('.branch')]" "Succeeded ${other}0 Spill true true"
 	evstat --html "$FAILURES" >page.html
 	other=$(raw "$FAILURES" 'map(select((.Event | test("SQLExecutionEnd")) and .errorMessage != "")) | length')
+	other+=" $(raw "$FAILURES" '[(map(select(.["Stage IDs"] and (.Properties["spark.sql.execution.id"] | not))["Job ID"])[]), (map(select(.["Job Result"].Result == "JobFailed")["Job ID"])[])] | length - (unique | length)')"
 	everywhere page.html "const outcome = await text('.tile.bad .amount'); await go('See why');
-		return [parseInt(outcome), await text('[aria-current]'), await inView('.note.bad b')]" "$other Failures true"
+		return [...outcome.match(/\d+/g), await text('[aria-current]'), await inView('.note.bad b')]" "$other Failures true"
+	job 0 0 "" | run_of 9000 | evstat --html - >page.html
+	got=$(browse page.html "return await text('.tile.bad .amount')")
+	equal "$got" "1 job never ended"
 }
 
 @test "the tree of costs opens branch by branch, and its bars are as long as their shares" {
@@ -82,8 +86,8 @@ large_plan() {
 		seen.push(fragment(), (await texts('.tick.x')).includes('30 s')); await go('The whole run');
 		const box = await shown('.attempt[href\$=\"stage=2\"] rect').boundingBox();
 		await page.mouse.move(box.x + 10, box.y + 5); await page.mouse.down(); await page.mouse.move(box.x + box.width - 10, box.y + 5, { steps: 3 }); await page.mouse.up();
-		await page.reload(); return [...seen, await bars(), await text('[aria-current]')]" \
-		"true view=timeline&from=20000&upto=60000 view=timeline&from=22000&upto=42000 true 1 Timeline"
+		await page.reload(); seen.push(await bars()); await page.goBack(); return [...seen, await bars(), await text('[aria-current]')]" \
+		"true view=timeline&from=20000&upto=60000 view=timeline&from=22000&upto=42000 true 1 3 Timeline"
 }
 
 @test "a stream's charts are large, and have the trigger's interval and the lag" {
@@ -145,4 +149,11 @@ large_plan() {
 			return [links.size > 30, ...lost]; })")
 		equal "$got" true
 	done
+}
+
+@test "a plan says so when a time is shared, and when most of the time is in no box" {
+	plan 0 "$(node 'WholeStageCodegen (1)' "$(metric 1 duration timing)" "$(node Filter "")")" >plans
+	in_query 0 90000 1=30000 | finish | evstat --html - >page.html
+	got=$(browse 'page.html#query=0' "return await text('.panel')")
+	contains "$got" "hold only 30 s of its 1.5 min of task time, and the rest is in no box; stage 0 has 1 min" "Own time up to 30 s" "whatever takes the rows"
 }

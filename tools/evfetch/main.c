@@ -99,7 +99,7 @@ main(int argc, char **argv)
 	for (int code; (code = cli_option(&cli, argc, argv)) != -1;)
 		form = code;
 	if (optind == argc || (form != 'l' && argc - optind > 1))
-		cli_refuse("give one address to download, or --list and some to list");
+		cli_refuse("usage: evfetch ADDRESS > FILE, or evfetch --list ADDRESS...");
 	for (int i = optind; i < argc; i++) {
 		const char *address = address_cleaned(&arena, argv[i]);
 

@@ -22,8 +22,8 @@ plans_wanted(const struct comparison *c, enum side side)
 	struct plans p = {0};
 
 	EACH (pair, c->queries)
-		if (p.n < MOST_PLANS && is_paired(pair) && pair->groups[BEFORE]->nodes.n &&
-		    pair->groups[AFTER]->nodes.n)
+		if (p.n < MOST_PLANS && is_paired(pair) && pair->groups[BEFORE]->nodes.n > 1 &&
+		    pair->groups[AFTER]->nodes.n > 1)
 			p.queries[p.n++] = pair->groups[side];
 	return p;
 }
@@ -37,13 +37,19 @@ plans_add(struct plans *p, struct arena *a, const struct record *node)
 			PUSH(a, p->nodes[i], rec_keep(a, node));
 }
 
+static bool
+is_generated_code(const struct plan_member *op)
+{
+	return str_starts(rec_text(op->node, PLANNODE_nodeName), "WholeStageCodegen");
+}
+
 /* Generated code has a number in its name, which says nothing. */
 static struct str
 name_of(const struct plan_member *op)
 {
 	struct str name = rec_text(op->node, PLANNODE_nodeName);
 
-	return str_take(&name, '(');
+	return is_generated_code(op) ? str_take(&name, '(') : name;
 }
 
 static struct str
@@ -100,7 +106,9 @@ key_of(struct arena *a, const struct comparison *c, const struct plan_member *op
 				: way == BY_CONDITION ? rec_text(op->node, PLANNODE_role)
 						      : type_of(c, op)),
 			    FMT(way == BY_TYPE ? S("") : text), FMT(by_source ? op->source : S("")),
-			    (unsigned long long)(way == BY_TEXT ? op->texts : op->types));
+			    (unsigned long long)(!is_generated_code(op) ? 0
+						 : way == BY_TEXT       ? op->texts
+									: op->types));
 }
 
 /* Those with one key are paired in the order of their plans. */
@@ -143,11 +151,17 @@ write_side(struct out *o, const struct comparison *c, struct operators all, enum
 		out_begin(o, KIND_COUNTERPART, c->app.groups[AFTER]->app->name);
 		out_word(o, side_names[side]);
 		out_int(o, (int64_t)place + 1);
-		out_word(o, !op->other                ? (side == BEFORE ? "gone" : "new")
-			    : op->likeness == BY_TEXT ? "same"
-						      : "changed");
+		out_word(o, !op->other ? (side == BEFORE ? "gone" : "new")
+			    : op->likeness == BY_TEXT &&
+					    str_eq(rec_text(op->node, PLANNODE_adapted),
+						   rec_text(op->other->node, PLANNODE_adapted))
+				    ? "same"
+				    : "changed");
 		out_text(o, op->other ? rec_text(op->other->node, PLANNODE_nodeId) : S(""));
-		out_text(o, op->other ? rec_text(op->other->node, PLANNODE_ownTime) : S(""));
+		/* A time that holds other operators on one side is not of the same work. */
+		out_text(o, op->other && op->types == op->other->types
+				    ? rec_text(op->other->node, PLANNODE_ownTime)
+				    : S(""));
 		out_text(o, rec_span(op->node, PLANNODE_sqlId, PLANNODE_FIELDS - 1));
 		out_end(o);
 	}
@@ -164,10 +178,11 @@ write_counterparts(struct out *o, const struct comparison *c, const struct plans
 		struct operators all[SIDES] = {operators_of(&scratch, c, sides[BEFORE].nodes[i]),
 					       operators_of(&scratch, c, sides[AFTER].nodes[i])};
 
-		for (enum likeness way = BY_TEXT; way < LIKENESSES; way++)
+		for (enum likeness way = BY_TEXT; way < LIKENESSES; way++) {
 			pair_alike(c, all, way, true);
-		for (enum likeness way = BY_TEXT; way < BY_TYPE; way++)
-			pair_alike(c, all, way, false);
+			if (way != BY_TYPE)
+				pair_alike(c, all, way, false);
+		}
 		for (enum side side = BEFORE; side < SIDES; side++)
 			write_side(o, c, all[side], side, i);
 		arena_free(&scratch);

@@ -16,6 +16,8 @@ say_cost(struct page *p, const struct record *r)
 const char *
 say_frequency(struct page *p, const struct record *r)
 {
+	if (rec_number(r, PRIORITY_ofRuns) == 1)
+		return "in its one run";
 	return SAY(p, "in %.0f of its %s%s", rec_number(r, PRIORITY_runs),
 		   say_count(p, rec_number(r, PRIORITY_ofRuns), "run"),
 		   rec_number(r, PRIORITY_cleanRuns) > 0

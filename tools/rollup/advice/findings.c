@@ -79,7 +79,8 @@ main_node(const struct step *step)
 	return best->node;
 }
 
-/* The one that its rule named; or that of the leaf that it stands on; or its stage's costliest. */
+/* The one that its rule named; or one in its stage that sets the number of tasks; or that of the
+ * leaf that it stands on; or its stage's costliest. */
 static const struct node *
 operator_of(struct costs *tree, const struct finding *f, const struct group *stage)
 {
@@ -89,6 +90,8 @@ operator_of(struct costs *tree, const struct finding *f, const struct group *sta
 	if (f->node && v->query && f->node->id < (int64_t)v->query->nodes.n &&
 	    f->node == &v->query->nodes.at[f->node->id])
 		return f->node;
+	if (f->by.node && f->by.node->top == v->top && !is_source(f->by.node))
+		return f->by.node->node;
 	EACH (leaf, view_division(v)->leaves)
 		if (leaf->step && leaf->step->node && f->claims.n && f->claims.at->stage == stage &&
 		    leaf->key == f->claims.at->leaf_key)

@@ -36,6 +36,20 @@ sorts_for_a_write(const struct stage_view *v)
 	       SUM(v, output_bytesWritten) > 0 && !view_reads_a_shuffle(v);
 }
 
+/* The operator that reports most spill. An exchange or a write reports none for the sorting of its
+ * own files.
+ */
+static const struct node *
+spiller_in(const struct plan_node *top)
+{
+	const struct plan_node *most = NULL;
+
+	for (size_t i = 0; top && i < top->part.n; i++)
+		if (plan_amount(top->part.at[i], VOLUME_SPILL) > plan_amount(most, VOLUME_SPILL))
+			most = top->part.at[i];
+	return most ? most->node : top ? top->node : NULL;
+}
+
 /* Spark does not time a spill, so it lies in the time of the operator that spilled. */
 const char *
 sees_spill(struct finding *f, struct stage_view *v, struct claim *c)
@@ -55,6 +69,7 @@ sees_spill(struct finding *f, struct stage_view *v, struct claim *c)
 		from_gpu ? 0
 			 : whole_waves(v, v->tasks * fmin(fmax(ceil(1.5 * shortfall(v)), 2), 100));
 	f->heap_factor = fmin(shortfall(v), 8);
+	f->words.node = spiller_in(v->top);
 	claim_parts(c, v, SUM(v, gpuSpillToDiskTime) > 0 ? OF(GPU_MEMORY) : OF_OPERATORS | OF(GC));
 	FACTS(f, {"disk", disk}, {"excess", view_quantile(v, M_memoryBytesSpilled, QUANTILE_ONE)},
 	      {"held", view_quantile(v, M_peakExecutionMemory, QUANTILE_ONE)},

@@ -3,6 +3,9 @@
 static bool
 starts_a_part(const struct plan_node *n)
 {
+	/* Photon draws one exchange as a source over a map stage over a sink. */
+	if (n->parent && str_has(*n->parent->node->name, "ShuffleMapStage"))
+		return false;
 	return !n->parent || n->type.role == ROLE_EXCHANGE || n->type.role == ROLE_BROADCAST ||
 	       n->reused || str_has(*n->node->name, "Subquery") ||
 	       str_is(n->parent->type.name, "InMemoryTableScan");

@@ -78,19 +78,38 @@ function drawSeries(points, { x, y, left, right }) {
 }
 
 /** Each label has a line of its own, so none hides another. @param {Point[]} marks @param {Plot} plot */
-const drawMarks = (marks, { x, y, left, right }) =>
-  marks.flatMap((p, i) => {
-    const leftwards = x(p.x) > (left + right) / 2;
-    return [
-      draw("path", { class: `guide ${p.colour}`, d: `M${x(p.x)} ${y(p.y)}V${4 + 17 * i}` }),
-      draw("circle", { class: `ring ${p.colour}`, cx: x(p.x), cy: y(p.y), r: 6 + 3 * i }),
-      draw(
-        "text",
-        { class: `label mark ${p.colour} ${leftwards ? "y" : ""}`, x: x(p.x) + (leftwards ? -5 : 5), y: 15 + 17 * i },
-        p.label || "",
-      ),
-    ];
-  });
+const drawMarks = (marks, { x, y, right }) => [
+  ...marks.flatMap((p, i) => [
+    draw("path", { class: `guide ${p.colour}`, d: `M${x(p.x)} ${y(p.y)}V${4 + 17 * i}` }),
+    draw("circle", { class: `ring ${p.colour}`, cx: x(p.x), cy: y(p.y), r: 6 + 3 * i }),
+  ]),
+  ...marks.map(({ label = "", colour, x: at }, i) =>
+    draw(
+      "text",
+      {
+        class: `label mark ${colour}`,
+        x: Math.max(Math.min(x(at) + 5, right - 7.6 * label.length), 0),
+        y: 15 + 17 * i,
+      },
+      label,
+    ),
+  ),
+];
+
+/**
+ * Dots in one row that would hide each other are set above and below it.
+ * @param {Point[]} points
+ * @param {(value: number) => number} x
+ */
+function spread(points, x) {
+  const dots = points.filter((p) => p.shape !== "tick").map((p) => ({ ...p }));
+  for (const crowd of Map.groupBy(dots, (p) => `${p.y} ${Math.round(x(p.x) / 8)}`).values()) {
+    crowd.forEach((p, i) => {
+      p.y += (i - (crowd.length - 1) / 2) * Math.min(0.15, 0.6 / crowd.length);
+    });
+  }
+  return [...dots, ...points.filter((p) => p.shape === "tick")];
+}
 
 /**
  * The pointer and the arrow keys choose a point, whose figures stand under the chart.
@@ -154,9 +173,10 @@ function drawChart(about, points, width) {
   const left = 12 + 6.5 * extent(levels.map((tick) => tick.text.length))[1];
   const { x, ticks } = across(about.x, points, left, right, !points.some((p) => p.shape === "line"));
   const plot = { x, y: sides ? scale(-0.4, 1.6, bottom, top) : scale(0, most, bottom, top), left, right, top, bottom };
+  const placed = sides ? spread(points, x) : points;
   const series = [
     ...Map.groupBy(
-      points.filter((p) => p.shape !== "mark"),
+      placed.filter((p) => p.shape !== "mark"),
       (p) => `${p.shape} ${p.colour} ${p.series}`,
     ).values(),
   ];
@@ -180,7 +200,7 @@ function drawChart(about, points, width) {
     svg,
     readoutOf(
       svg,
-      points.filter((p) => p.hint && p.shape !== "band").sort((a, b) => a.x - b.x),
+      placed.filter((p) => p.hint && p.shape !== "band").sort((a, b) => a.x - b.x),
       plot,
     ),
   ];

@@ -51,14 +51,18 @@ const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
 /** What is chosen lives in the URL's fragment. */
 const chosen = () => new URLSearchParams(location.hash.slice(1));
 
-/** Changes that with no new step for Back. @param {Record<string, string>} changes An empty one is taken out. */
-function remember(changes) {
+/**
+ * Changes that.
+ * @param {Record<string, string>} changes An empty one is taken out.
+ * @param {boolean} [step] Whether Back undoes it.
+ */
+function remember(changes, step) {
   const choice = chosen();
   for (const [name, value] of Object.entries(changes)) {
     if (value) choice.set(name, value);
     else choice.delete(name);
   }
-  history.replaceState(history.state, "", `#${choice}`);
+  history[step ? "pushState" : "replaceState"](history.state, "", `#${choice}`);
 }
 
 /** @param {HTMLElement} figure @returns {Row[]} */

@@ -8,13 +8,14 @@ const BOX_WIDTH = 216,
   MOST_FOUND = 50;
 const FACTS = {
   time: "Own time",
+  company: "That holds",
   mark: "Of note",
   note: "Adapted",
   rowsIn: "Rows in",
   rows: "Rows out",
   size: "Size",
   files: "Files",
-  spill: "Spill",
+  spill: "Memory spilled",
 };
 const TEXTS = {
   detail: "In short",

@@ -150,8 +150,12 @@ PICTURES.timeline = (figure, rows) => {
     paint();
   };
   const zoomTo = (/** @type {number} */ start, /** @type {number} */ length) => {
+    const before = upto - from;
     setRange(start, length);
-    remember(upto - from < span ? { from: `${from}`, upto: `${upto}` } : { from: "", upto: "" });
+    remember(
+      upto - from < span ? { from: `${from}`, upto: `${upto}` } : { from: "", upto: "" },
+      upto - from !== before,
+    );
   };
   const zoom = (/** @type {number} */ factor) =>
     zoomTo(from + ((upto - from) * (1 - factor)) / 2, (upto - from) * factor);

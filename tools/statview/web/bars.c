@@ -166,6 +166,9 @@ add_shifts(const struct drawing *d, const struct record *parent, const char *pag
 					       true),
 				    rest                                ? ""
 				    : !rec_text(*it, SHIFT_afterWhat).n ? ": gone"
+				    : rec_number(*it, SHIFT_before) == 0 &&
+						    rec_text(*it, SHIFT_beforeWhat).n
+					    ? ": in few of the runs before"
 				    : !rec_text(*it, SHIFT_beforeWhat).n
 					    ? ": new"
 					    : SAY(p, ": from %s to %s",

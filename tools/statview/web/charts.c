@@ -89,7 +89,7 @@ draw_stream(struct page *p, const struct record *stream, struct records slices)
 		p, TONE_FAINT, NULL, "Times are from its first batch.%s%s",
 		rec_text(stream, STREAM_interval).n
 			? ""
-			: " Spark does not log a trigger's interval, and the starts of these batches show none.",
+			: " Spark does not log a trigger's interval, so the grey line is the time between starts.",
 		rec_text(stream, STREAM_backlog).n || rec_text(stream, STREAM_delay).n
 			? ""
 			: " Its source does not report a lag.");

@@ -53,12 +53,16 @@ show_verdict(struct page *p, const struct subject *s, struct measure m)
 		c = (struct card){TONE_PLAIN, NULL, c.title,
 				  rec_text(m.record, CONTRAST_runsNeeded).n ? "Too few runs to tell"
 									    : "No change shown",
-				  SAY(p, "By the medians, after is %s.", say_pace(p, s, ms))};
+				  SAY(p, "By the medians after is %s, which may be noise.",
+				      say_pace(p, s, ms))};
 	else if (timed)
 		c = (struct card){!sets && fabs(ms.after - ms.before) < ms.before / 20
 					  ? TONE_PLAIN
 					  : tone_of_change(s, ms.after - ms.before),
-				  NULL, c.title, SAY(p, "After is %s", say_pace(p, s, ms)),
+				  NULL, c.title,
+				  strcmp(say_pace(p, s, ms), "as fast")
+					  ? SAY(p, "After is %s", say_pace(p, s, ms))
+					  : "No change in time",
 				  sets           ? "That is beyond the noise."
 				  : s->mishaps.n ? "The run before had a failure or a partial log."
 						 : "One run on each side."};
@@ -131,7 +135,7 @@ show_plans(struct page *p, const struct subject *s)
 				       COUNTERPART_place)))
 			end++;
 		if (!first) {
-			page_heading(p, "The plans of the queries whose time changed most");
+			page_heading(p, "The plans of the paired queries whose time changed most");
 			page_note(
 				p, TONE_FAINT, NULL,
 				"An operator that only one side has is marked gone or new.%s",

@@ -54,7 +54,7 @@ show_priority_cards(struct page *p, const struct subjects *s)
 {
 	size_t count = 0;
 
-	page_heading(p, "What to fix first, by the most that each cure would have saved");
+	page_heading(p, "What to fix first, by what each cure would have saved and how often");
 	EACH (it, s->priorities) {
 		const struct record *r = *it;
 		struct str job = rec_text(r, PRIORITY_job);
@@ -231,6 +231,7 @@ show_why_panel(struct page *p, const struct subjects *s, const struct record *ru
 {
 	const struct subject *difference = map_get(&s->differences, rec_text(run, RUN_app));
 	const char *page = link_to_run(p, s, rec_text(run, RUN_app));
+	struct str measure = rec_text(run, RUN_measure);
 	struct links links = {0};
 
 	page_mark(p, BLOCK_PANEL, str_of(link_to_why(p, run)));
@@ -238,7 +239,10 @@ show_why_panel(struct page *p, const struct subjects *s, const struct record *ru
 	page_note(p, TONE_BAD, "Answer", "%s, at %s: %s",
 		  page_field(p, rec_text(run, RUN_job), 200), say_time(p, run, RUN_startTime),
 		  cell_verdict(p, run, true).text.p);
-	page_note(p, TONE_PLAIN, "Against", "a median of %s, in %s",
+	page_note(p, TONE_PLAIN, "Against", "a median %s of %s, in %s",
+		  str_is(measure, "taskTime")       ? "task time"
+		  : str_is(measure, "coreTimeHeld") ? "core time"
+						    : "wall time",
 		  say_ms(p, rec_number(run, RUN_median)),
 		  say_count(p, rec_number(run, RUN_comparedRuns), "other run"));
 	show_difference(p, s, run, true);
@@ -253,7 +257,7 @@ show_why_panel(struct page *p, const struct subjects *s, const struct record *ru
 	links_add(p, &links, "The job's history", link_to_job(p, rec_text(run, RUN_job)));
 	page_card(p, BLOCK_CARD, (struct card){.links = links});
 	if (difference)
-		draw_waterfall(p, difference, "Its usual runs", "This run", page);
+		draw_waterfall(p, difference, "Its latest usual runs", "This run", page);
 	if (rec_text(run, RUN_usualRuns).n)
 		page_note(p, TONE_FAINT, NULL, "For the plans and the settings too, run%s: %s",
 			  s->indexed || !s->reports.n ? " in this folder" : "",

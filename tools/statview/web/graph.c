@@ -110,14 +110,27 @@ say_time(const struct graph *g, const struct line *l)
 	if (own->main != l)
 		return SAY(p, "timed with %s", say_name(p, own->main));
 
-	size_t others = own->members - is_generated_code(g, timer);
-	return SAY(p, "%s%s%s", say_ms(p, timer->own_ms),
-		   others ? SAY(p, " with %s", say_count(p, (double)others, "other")) : "",
+	return SAY(p, "%s%s%s", own->members ? "up to " : "", say_ms(p, timer->own_ms),
 		   own->counterpart && rec_text(own->counterpart, COUNTERPART_otherOwnTime).n &&
 				   str_is(rec_text(own->counterpart, COUNTERPART_side), "after")
 			   ? SAY(p, ", from %s",
 				 say_ms(p, rec_number(own->counterpart, COUNTERPART_otherOwnTime)))
 			   : "");
+}
+
+static const char *
+say_company(const struct graph *g, const struct line *l)
+{
+	const struct line *timer = box_of(g, l)->timer;
+	size_t others = timer ? box_of(g, timer)->members - is_generated_code(g, timer) : 0;
+	const char *count = say_count(g->page, (double)others, "other operator");
+
+	if (!timer || !is_generated_code(g, timer))
+		return others ? count : "";
+	return SAY(
+		g->page,
+		"%s%sthe work of whatever takes the rows of its generated code, such as a shuffle or a write",
+		others ? count : "", others ? ", and " : "");
 }
 
 static const char *
@@ -143,9 +156,9 @@ start_graph(struct graph *g, const char *title)
 	find_timers(g);
 	leave_out_wrappers(g);
 	g->table = PICTURE(g->page, "plan", "key", "for", "name", "link", "stage", "parent",
-			   "detail", "note", "critical", "flow", "heat", "time", "mark", "wanted",
-			   "verdict", "counterpart", "reuses", "rows", "rowsIn", "size", "files",
-			   "spill", "condition", "partitionFilters", "pushedFilters");
+			   "detail", "note", "critical", "flow", "heat", "time", "company", "mark",
+			   "wanted", "verdict", "counterpart", "reuses", "rows", "rowsIn", "size",
+			   "files", "spill", "condition", "partitionFilters", "pushedFilters");
 	picture_option(g->page, g->table, "title", title);
 }
 
@@ -186,7 +199,7 @@ add_operator(const struct graph *g, const struct line *l, const char *stage_link
 								       : PLANNODE_rowsIn)},
 		b->timer && g->plan.task_ms > 0 ? cell_number(b->timer->own_ms / g->plan.task_ms)
 						: NO_CELL,
-		cell_text(say_time(g, l), TONE_PLAIN),
+		cell_text(say_time(g, l), TONE_PLAIN), cell_text(say_company(g, l), TONE_PLAIN),
 		cell_text(shows_time ? SAY(p, "%s%s%s", b->timer->mark,
 					   *b->timer->mark && *l->mark ? "; " : "", l->mark)
 				     : l->mark,
@@ -204,6 +217,27 @@ add_operator(const struct graph *g, const struct line *l, const char *stage_link
 		cell_text(page_field(p, rec_text(n, PLANNODE_pushedFilters), 2000), TONE_PLAIN));
 }
 
+/* The reddest box is not the costliest work if most of that has no timer. */
+static void
+note_untimed(struct page *p, const struct subject *s, const struct plan *plan, struct str query)
+{
+	const struct record *const *rest = s->steps.at;
+
+	if (plan->all_ms >= 0.8 * plan->task_ms)
+		return;
+	while (rest < END_OF(s->steps) &&
+	       !(is_rest(*rest) && str_eq(rec_text(*rest, OPERATOR_sqlId), query)))
+		rest++;
+	page_note(
+		p, TONE_WARN, NULL,
+		"The operators' timers hold only %s of its %s of task time, and the rest is in no box%s.",
+		say_ms(p, plan->all_ms), say_ms(p, plan->task_ms),
+		rest < END_OF(s->steps) ? SAY(p, "; stage %.*s has %s of that",
+					      FMT(rec_text(*rest, OPERATOR_stageId)),
+					      say_ms(p, rec_number(*rest, OPERATOR_ownTime)))
+					: "");
+}
+
 void
 draw_plan(struct page *p, const struct subject *s, const struct item *query,
 	  const struct evidence *e)
@@ -212,6 +246,7 @@ draw_plan(struct page *p, const struct subject *s, const struct item *query,
 			  NEW_ARRAY(&p->arena, struct box, query->close_up.n),
 			  .name = item_text(query, GROUP_id)};
 
+	note_untimed(p, s, &g.plan, g.name);
 	start_graph(&g, SAY(p, "The plan of %s", query_label(p, query)));
 	EACH (l, g.plan.lines) {
 		struct str stages = rec_text(l->node, PLANNODE_stageIds),

@@ -4,35 +4,44 @@
 #include "statview/parts.h"
 #include "statview/web/web.h"
 
-static size_t
-failed_queries(const struct subject *s)
+/* "2 queries and 1 job", of the queries with that status and the jobs outside any; or NULL. */
+static const char *
+say_those(struct page *p, const struct subject *s, const char *status)
 {
-	size_t count = 0;
+	double queries = 0, jobs = 0;
 
 	EACH (root, s->roots) {
-		bool failed = false;
+		bool any = false;
 
 		EACH (it, (*root)->family)
-			failed |= item_failed(*it);
-		count += failed;
+			any |= str_is(item_text(*it, GROUP_status), status);
+		queries += any;
 	}
-	return count;
+	/* Before Spark 3.4 a query's end does not say that it failed. */
+	EACH (it, s->jobs)
+		jobs += str_is(item_text(*it, GROUP_status), status) &&
+			(queries == 0 || !item_text(*it, GROUP_sqlIds).n);
+	return queries + jobs == 0
+		       ? NULL
+		       : SAY(p, "%s%s%s", queries > 0 ? say_count(p, queries, "query") : "",
+			     queries > 0 && jobs > 0 ? " and " : "",
+			     jobs > 0 ? say_count(p, jobs, "job") : "");
 }
 
 static const char *
 say_what_failed(struct page *p, const struct subject *s)
 {
-	double queries = (double)failed_queries(s), jobs = summary_number(s, SUMMARY_failedJobs);
+	const char *failed = say_those(p, s, "failed"),
+		   *open = summary_has(s, SUMMARY_wallTime) ? say_those(p, s, "running") : NULL;
 
 	if (item_failed(s->apps.at[0]))
 		return "Failed";
 	EACH (it, s->streams)
 		if (str_is(rec_text(*it, STREAM_status), "failed"))
 			return "A stream failed";
-	return queries + jobs > 0 ? SAY(p, "%s failed",
-					say_count(p, queries > 0 ? queries : jobs,
-						  queries > 0 ? "query" : "job"))
-				  : NULL;
+	return failed                  ? SAY(p, "%s failed", failed)
+	       : open && !s->streams.n ? SAY(p, "%s never ended", open)
+				       : NULL;
 }
 
 /* Before Spark 4 a log does not say how the driver's own code ended. */

@@ -71,7 +71,9 @@ add_attempt(struct page *p, struct table *t, struct axis axis, const struct item
 		ended ? SAY(p, "%.*s after", FMT(status)) : "not ended after",
 		say_ms(p, upto - from), began ? "" : ", no task began",
 		page_field(p, stage_name(stage), 120));
-	const char *state = !began                     ? "unbegun"
+	const char *state = !began ? "unbegun"
+			    : str_is(item_text(stage, GROUP_status), "ended")
+				    ? "unended" /* its stream was stopped */
 			    : str_is(status, "failed") ? "failed"
 			    : !ended                   ? "unended"
 			    : stage->critical_ms > 0   ? "critical"
