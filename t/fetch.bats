@@ -14,7 +14,8 @@ statuses() { helper column out/applications.csv app,status | sort | xargs; }
 	for pair in '=:app-1 :app-2/1 :app-2/2' '/?page=1&showIncomplete=true#top=:app-1 :app-2/1 :app-2/2' '/api/v1/applications/=:app-1 :app-2/1 :app-2/2' \
 		/history/app-1/jobs/=:app-1 '/history/app-1/stages/stage/?id=3&attempt=0=:app-1' /history/app-2/1/SQL/execution/=:app-2/1 \
 		'/history/app-2=:app-2/1 :app-2/2' /api/v1/applications/app-2/2/logs=:app-2/2 /api/v1/applications/app-1/jobs/7=:app-1 \
-		/gateway/history/history/app-1/=/gateway/history:app-1 '/history/spark/=/history/spark:app-1 /history/spark:app-2/1 /history/spark:app-2/2'; do
+		/api/v1/ns/proxy/history/app-1/jobs/=/api/v1/ns/proxy:app-1 '/index.html=:app-1 :app-2/1 :app-2/2' '/api/v1=:app-1 :app-2/1 :app-2/2' \
+		/gateway/history/history/app-1/=/gateway/history:app-1 '/history/spark3/=/history/spark3:app-1 /history/spark3:app-2/1 /history/spark3:app-2/2'; do
 		got=$(listed "${pair%=*}")
 		equal "${pair%=*}=$got" "$pair"
 	done
@@ -68,13 +69,17 @@ statuses() { helper column out/applications.csv app,status | sort | xargs; }
 @test "a log that never comes whole is named, stops no other, and is asked for again by the next update" {
 	isolate && put app-1 app-2 app-3 app-4 && serve
 	echo short short short 403 half >trouble
-	ends 1 "evstat report --update -j 1 -o out $SERVER" "app-1/logs: after 3 tries, its download was cut" "app-2/logs: the server forbids it (HTTP 403)"
+	ends 1 "evstat report --update -j 1 -o out $SERVER" "app-1/logs: after 3 tries, its download was cut" "app-2/logs: the server forbids it (HTTP 403)" "app-3/logs: the server lists this application as finished"
 	got=$(statuses)
 	equal "$got" ",unreadable ,unreadable app-3,partial app-4,complete"
 	: >requests
 	ends 0 "evstat report --update -o out $SERVER"
 	got="$(downloads); $(statuses)"
 	equal "$got" "app-1 app-2 app-3; app-1,complete app-2,complete app-3,complete app-4,complete"
+	for command in "" "report -o alone"; do
+		echo half >trouble
+		ends 1 "evstat $command $SERVER/history/app-1" "gave only a part of its log"
+	done
 }
 
 @test "a login page is called one" {
@@ -88,7 +93,7 @@ statuses() { helper column out/applications.csv app,status | sort | xargs; }
 @test "credentials reach the server, and are in no message, file, command or argument" {
 	isolate && put app-1 && serve
 	mkdir spy && printf '#!/bin/sh\nps -eo args >>%s\nexec %s "$@"\n' "$PWD/arguments" "$(command -v curl)" >spy/curl && chmod +x spy/curl
-	echo "${SERVER/\/\//\/\/me:s3cr%40t/x@}/locked/history/app-1?token=s3cr" >address
+	echo "${SERVER/\/\//\/\/me:s3cr@t%2Fx@}/locked/history/app-1?token=s3cr" >address
 	run_all() {
 		echo 403 >trouble
 		xargs -a address evstat || true
@@ -107,12 +112,14 @@ statuses() { helper column out/applications.csv app,status | sort | xargs; }
 	evstat "$SERVER/locked/history/app-1" >>said
 	got=$(cut -d ' ' -f 3- requests | uniq)
 	equal "$got" $'s3cr"\\et\n'"Basic $(printf you:s3cr | base64)"
-	# Only the commands that were typed have the address as it was typed.
-	grep -v '^evstat \(--explain\|report\|http\)\|^evparse http://me' arguments >started
-	contains "$(cat started said)" "evfetch --list" "curl " "forbids it"
-	ends 1 "grep -r s3cr started said out out2"
+	contains "$(cat arguments said)" "evfetch --list" "curl " "forbids it"
+	ends 1 "grep -r s3cr arguments said out out2"
 	ends 2 "evstat s3a://AKIA:s3cr/et@bucket/logs" "may hold no key"
 	lacks "$stderr" s3cr
+	for address in http://me@corp:s3cr/et@h/x 'http://me:p@s#s3cr@h' http://me:12/s3cr@h:1/x htp://me:s3cr@h ' http://me:s3cr@h'; do
+		ends 2 "evstat --explain '$address'" address
+		lacks "$output$stderr" s3cr
+	done
 	ends 2 "EVSTAT_HEADER=s3cr evfetch --list $SERVER" "must be a whole header"
 	lacks "$stderr" s3cr
 }

@@ -42,20 +42,6 @@ address_of(const char *text)
 	return a;
 }
 
-/* NULL if it has none. A password that was not encoded may hold a slash, and then looks like a bad
- * port. */
-static const char *
-end_of_login(struct address a)
-{
-	const char *sign = memrchr(a.authority.p, '@', a.authority.n);
-	struct str port = str_after(a.authority, ":");
-
-	if (sign || str_starts(a.authority, "[") || !str_has(a.authority, ":") ||
-	    (port.n && strspn(port.p, "0123456789") >= port.n))
-		return sign;
-	return strchr(a.path.p, '@');
-}
-
 static const char *
 local_path(const char *text)
 {
@@ -66,23 +52,42 @@ local_path(const char *text)
 	return str_starts(path, "///") ? path.p + 2 : str_starts(path, "//") ? text : path.p;
 }
 
+/* As with a slip in its scheme, or a blank before it. */
+static bool
+is_mistyped_with_login(const char *text)
+{
+	const char *rest = text + strspn(text, " abcdefghijklmnopqrstuvwxyz3");
+
+	return str_starts(str_of(rest), ":/") && strchr(rest, '@') && strchr(rest + 1, ':');
+}
+
 const char *
-address_cleaned(struct arena *a, const char *text)
+address_cleaned(struct arena *a, char *text)
 {
 	struct address given = address_of(text);
-	const char *sign = given.store ? end_of_login(given) : NULL;
-	struct str scheme = given.store ? str_span(text, given.authority.p) : S(""),
-		   login = sign ? str_span(given.authority.p, sign) : S("");
 
+	if (!given.store && local_path(text) == text && is_mistyped_with_login(text))
+		die(EXIT_USAGE, "an address with a login must start with http:// or https://");
 	if (!given.store)
 		return local_path(text);
-	/* Azure has its container there. */
-	if (given.store != STORE_HISTORY && str_has(login, ":"))
+
+	const char *sign = memrchr(given.authority.p, '@', given.authority.n);
+	struct str scheme = str_span(text, given.authority.p),
+		   login = sign ? str_span(given.authority.p, sign) : S("");
+	/* A password that was not encoded may hold a slash, and so seem to end the host. */
+	bool may_go_on = strchr(given.path.p, '@') && str_has(given.authority, ":");
+
+	/* Azure has its container there, and HDFS a port. */
+	if (given.store != STORE_HISTORY &&
+	    (str_has(login, ":") || (may_go_on && given.store != STORE_HDFS)))
 		die(EXIT_USAGE,
-		    "%.*s...@%s: an address of a store may hold no key; log in with its client, as evfetch(1) says",
-		    FMT(scheme), sign + 1);
+		    "%.*s...%s: an address of a store may hold no key; log in with its client, as evfetch(1) says",
+		    FMT(scheme), strrchr(text, '@'));
 	if (given.store != STORE_HISTORY)
 		return text;
+	if (may_go_on || (sign && strchr(given.path.p, '@')))
+		die(EXIT_USAGE,
+		    "it is not clear where this address's host is; in a password write / as %%2F, ? as %%3F and # as %%23, and in a path write @ as %%40");
 
 	const char *rest = sign ? sign + 1 : given.authority.p,
 		   *cleaned =
@@ -94,6 +99,7 @@ address_cleaned(struct arena *a, const char *text)
 				    FMT(login), getenv(LOGINS) ? getenv(LOGINS) : "")
 			       .p,
 		       true);
+	memset(text + scheme.n, '*', strlen(text) - scheme.n);
 	return cleaned;
 }
 

@@ -22,10 +22,10 @@ is_address(const char *text)
 
 /*
  * An operand as it may be shown, stored and passed on. A file: URI becomes its path. A web address
- * loses its query and its fragment, and its login goes into the environment. Ends the program if
- * the address of a store holds a key.
+ * loses its query and its fragment, and its login goes into the environment; `text` is then blotted
+ * out, since other users can see it. Ends the program if a secret cannot be taken out.
  */
-const char *address_cleaned(struct arena *a, const char *text);
+const char *address_cleaned(struct arena *a, char *text);
 /* The user:password, still percent-encoded, that this program or one above it took from that
  * origin. */
 struct str address_login(struct str origin);

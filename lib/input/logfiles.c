@@ -136,7 +136,7 @@ take_entry(struct logfiles *l, const FTSENT *e)
 			->changed_ms = 1000 * (int64_t)e->fts_statp->st_mtime;
 	else if (e->fts_info == FTS_DEFAULT)
 		logfiles_cannot_list(l, path.p, "not an event log: not a regular file");
-	else if (!found && str_has(path, "://"))
+	else if (!found && str_has(path, ":/"))
 		logfiles_cannot_list(
 			l, path.p,
 			"evfetch(1) does not know this sort of address; pipe the log in with its own client");

@@ -26,15 +26,21 @@ is_name(struct str name)
 	return name.n && strspn(name.p, NAME_LETTERS) >= name.n && name.p[0] != '.';
 }
 
-/* Old releases of rclone do not read the variables in which AWS's own tools take an endpoint. */
+/* Old releases of rclone do not read the variables in which AWS's own tools take an endpoint, and
+ * fail if there is one for certificates. */
 static const char *
 prepare_s3(void)
 {
 	const char *endpoint = getenv("AWS_ENDPOINT_URL_S3") ? getenv("AWS_ENDPOINT_URL_S3")
-							     : getenv("AWS_ENDPOINT_URL");
+							     : getenv("AWS_ENDPOINT_URL"),
+		   *bundle = getenv("AWS_CA_BUNDLE");
 
 	if (endpoint)
 		setenv("RCLONE_S3_ENDPOINT", endpoint, false);
+	if (bundle) {
+		setenv("RCLONE_CA_CERT", bundle, false);
+		unsetenv("AWS_CA_BUNDLE");
+	}
 	setenv("RCLONE_S3_PROVIDER", getenv("RCLONE_S3_ENDPOINT") ? "Other" : "AWS", false);
 	setenv("RCLONE_S3_ENV_AUTH", "true", false);
 	return "s3";
@@ -144,7 +150,11 @@ bucket_list(struct arena *a, const char *address, struct remotes *all)
 				    file_of(a, entry, NULL));
 		jv_free(entry);
 	}
-	problem = problem || length_of(answer) ? problem : "the store has no such file or folder";
+	problem =
+		problem || length_of(answer) ? problem
+		: strpbrk(address, "*?")
+			? "the store has no such file or folder; patterns are not expanded, so name their folder"
+			: "the store has no such file or folder";
 	jv_free(answer);
 	return problem;
 }

@@ -6,6 +6,7 @@
 #include "evfetch/stores.h"
 #include "evfetch/web.h"
 #include "record/record.h"
+#include <ctype.h>
 
 #define API "/api/v1"
 enum { NOT_FOUND = 404, ZIP_END_BYTES = 22, MOST_HELD = 1 << 16 };
@@ -27,25 +28,39 @@ last_of(struct str text, const char *part)
 	return last;
 }
 
-/* A prefix may have /history/ in it too, but every application's id has a digit. */
+/* A prefix may have /history/ or /api/v1 in it too, but every application's id has a number in it.
+ */
+static bool
+starts_with_id(struct str rest)
+{
+	struct str name = str_take(&rest, '/');
+
+	for (size_t i = 1; i < name.n; i++)
+		if (is_digit(name.p[i]) && !isalpha((unsigned char)name.p[i - 1]))
+			return true;
+	return false;
+}
+
 static struct place
 place_of(const char *address)
 {
 	struct str path = address_of(address).path, rest = {0};
-	const char *api = last_of(path, API), *page = last_of(path, "/history/");
+	const char *api = last_of(path, API "/applications"), *page = last_of(path, "/history/");
 	struct place p = {str_of(address)};
 
 	if (api) {
-		rest = str_of(api + strlen(API));
+		rest = str_of(api + strlen(API "/applications"));
 		p.root = str_span(address, api);
-		str_drop_prefix(&rest, "/applications");
 		str_drop_prefix(&rest, "/");
-	} else if (page && strcspn(page + strlen("/history/"), "0123456789") <
-				   strcspn(page + strlen("/history/"), "/")) {
+	} else if (page && starts_with_id(str_of(page + strlen("/history/")))) {
 		rest = str_of(page + strlen("/history/"));
 		p.root = str_span(address, page);
 	}
 	str_drop_suffix(&p.root, "/");
+	str_drop_suffix(&p.root, "/index.html");
+	str_drop_suffix(&p.root, API "/version");
+	if (!api)
+		str_drop_suffix(&p.root, API);
 	p.app = str_take(&rest, '/');
 	p.next = str_take(&rest, '/');
 	return p;
@@ -65,7 +80,7 @@ say_wrong_body(struct str body, const char *wanted)
 	while (body.n && (unsigned char)body.p[0] <= ' ')
 		body = str_from(body, 1);
 	return str_starts(body, "<")
-		       ? "a web page came, most likely a login page; give a token or a cookie in EVSTAT_HEADER, or a login in ~/.netrc"
+		       ? "a web page came, most likely a login page; give a token or a cookie in EVSTAT_HEADER, or a login in ~/.netrc. If none is needed, this is no page of a History Server"
 		       : wanted;
 }
 

@@ -168,7 +168,7 @@ web_get(struct arena *a, const char *url, void (*restart)(void *), void (*take)(
 						? "forbids it"
 						: "wants a login that it accepts",
 					answer.status,
-					at_home ? "give one in ~/.netrc, in EVSTAT_HEADER or by kinit"
+					at_home ? "log in by ~/.netrc, EVSTAT_HEADER or kinit"
 						: "credentials do not follow a redirect to another host, so name that one")
 					.p};
 		answer.elsewhere = elsewhere;

@@ -133,5 +133,6 @@ read_application_end(struct spark_log *log)
 	if (!read_members(log, t))
 		return;
 	log->piece.has_end = true;
+	log->application_ends++;
 	write_application(log, t, "ended");
 }

@@ -47,7 +47,7 @@ struct spark_log {
 	struct buf last_end; /* see log_end_piece() */
 	struct arena names;  /* of the applications */
 	struct app_names app_names;
-	uint64_t pieces, strays;
+	uint64_t pieces, strays, application_ends;
 	struct str first_stray;
 
 	const struct logfile *file;

@@ -336,6 +336,7 @@ read_path(struct spark_log *log, const struct logfile *file, struct identity *id
 {
 	bool standard = str_is(file->path, "-"), remote = is_address(file->path.p);
 	struct trouble trouble = {0};
+	uint64_t ends = log->application_ends;
 
 	if (remote && !is_remote_archive(file->path.p) && read_as_it_comes(log, file, identity))
 		return;
@@ -348,6 +349,11 @@ read_path(struct spark_log *log, const struct logfile *file, struct identity *id
 	read_descriptor(log, file, fd, &trouble, identity);
 	if (fd >= 0 && !standard)
 		close(fd);
+	/* A History Server that fails to read on ends its zip as if that were whole. */
+	if (fd >= 0 && log->application_ends == ends && !file->growing &&
+	    is_listed_as_finished(file->path.p))
+		fault("%s: the server lists this application as finished, but gave only a part of its log; try again, and see the server's own log",
+		      file->path.p);
 }
 
 /* A piece is read as that part of a rolling log would be. */

@@ -1,5 +1,6 @@
 #include "evstat/folders.h"
 #include "base/io.h"
+#include "input/address.h"
 #include "record/reader.h"
 #include "report/outdir.h"
 #include <dirent.h>
@@ -144,6 +145,10 @@ folders_list(struct folders *f, struct arena *a, const char *dir)
 	struct dirent **entries;
 	int count = scandir(dir, &entries, NULL, by_name);
 
+	if (count < 0 && is_address(dir))
+		die(EXIT_USAGE,
+		    "%s: this takes a folder of reports; make one with: evstat report -o DIR ADDRESS",
+		    dir);
 	if (count < 0)
 		die(EXIT_FAULT, "%s: cannot list this folder: %s", dir, strerror(errno));
 	for (int i = 0; i < count; i++) {

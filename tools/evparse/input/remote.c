@@ -1,6 +1,7 @@
 #include "evparse/input/remote.h"
 #include "base/process.h"
 #include "input/address.h"
+#include "input/logfiles.h"
 #include "input/progress.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -64,6 +65,19 @@ is_remote_archive(const char *address)
 
 	return address_of(address).store == STORE_HISTORY || str_ends(name, ".zip") ||
 	       str_ends(name, ".tgz") || str_ends(name, ".tar") || str_has(name, ".tar.");
+}
+
+bool
+is_listed_as_finished(const char *address)
+{
+	struct logfiles listed = {.quiet = true};
+
+	if (address_of(address).store == STORE_HISTORY)
+		logfiles_find(&listed, address);
+
+	bool finished = listed.files.n == 1 && !listed.files.at->growing;
+	logfiles_free(&listed);
+	return finished;
 }
 
 static int

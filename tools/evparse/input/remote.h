@@ -18,5 +18,7 @@ void remote_close(struct remote_source *r);
 bool is_remote_archive(const char *address);
 /* All of it, in a temporary file that has no name; or -1, with the trouble noted. */
 int remote_saved(const char *address, struct trouble *trouble);
+/* Whether it is the address of an attempt whose end a History Server has seen. */
+bool is_listed_as_finished(const char *address);
 
 #endif
