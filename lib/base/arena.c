@@ -171,7 +171,6 @@ arena_printf(struct arena *a, const char *format, ...)
 void *
 vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 {
-	enum { FIRST_BYTES = 256 };
 	size_t had = *cap, taken = aligned(had * size), more = aligned((had + 1) * size) - taken;
 
 	/* The arena's latest array grows where it is, and so wastes nothing. */
@@ -182,7 +181,7 @@ vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 		*cap = (taken + more) / size;
 		return elements;
 	}
-	*cap = had ? 2 * had : MIN(MAX(FIRST_BYTES / size, 1), 4);
+	*cap = had ? 2 * had : MAX(ALIGN / size, 1);
 
 	void *larger = arena_alloc(a, *cap * size);
 	if (had) {

@@ -45,13 +45,23 @@ void *huge_pages_new(size_t bytes);
 		size_t n, cap; \
 	}
 
+/* The same in less room, for one that is a member of very many things. */
+#define LIST(type) \
+	struct { \
+		type *at; \
+		uint32_t n, cap; \
+	}
+
 void *vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 	__attribute__((returns_nonnull));
 
 #define PUSH(arena, v, ...) \
 	do { \
-		if ((v).n == (v).cap) \
-			(v).at = vec_grow(arena, (void *)(v).at, &(v).cap, sizeof(*(v).at)); \
+		if ((v).n == (v).cap) { \
+			size_t room_ = (v).cap; \
+			(v).at = vec_grow(arena, (void *)(v).at, &room_, sizeof(*(v).at)); \
+			(v).cap = (__typeof__((v).cap))room_; \
+		} \
 		(v).at[(v).n] = __VA_ARGS__; \
 		(v).n++; \
 	} while (0)

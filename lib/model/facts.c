@@ -1,4 +1,5 @@
 #include "model/facts.h"
+#include "model/series.h"
 #include "record/app_names.h"
 #include "record/revisions.h"
 
@@ -271,7 +272,7 @@ add_node(struct loader *l, const struct record *rec)
 		node.facts = state_intern(&l->saved, rec_span(rec, NODE_place, NODE_codegenId));
 	query->plans += MIN(MAX(rec_int(rec, NODE_plans), 0), REVISIONS_IN_PART);
 	query->last_revision = MAX(query->last_revision, node.revision);
-	PUSH(l->arena, query->nodes, node);
+	PUSH(&l->model->unlinked, query->nodes, node);
 }
 
 static void
@@ -309,7 +310,7 @@ add_declaration(struct loader *l, const struct record *rec)
 				revision_order(rec_int(rec, DECLARE_revision)),
 				rec_int(rec, DECLARE_nodeId), names_of(l, rec)};
 
-	PUSH(l->arena, query->declarations, d);
+	PUSH(&l->model->unlinked, query->declarations, d);
 }
 
 static void

@@ -1,30 +1,34 @@
 #include "model/figures.h"
 #include "model/profiler.h"
 
+HOT void
+add_totals(struct figure *f, const struct series *s, int128 of_samples)
+{
+	int128 total = s->completed ? series_total(s) : of_samples;
+
+	f->total += total;
+	f->table.total += profiler_total(s, total);
+}
+
 /* Adds the series to `f`, and leaves its runs in p->runs. */
 static void
-pool_series(struct pooler *p, struct figure *f, const struct series *const *series, size_t n)
+pool_series(struct pooler *p, struct figure *f, const struct series *series, size_t n)
 {
-	enum { LOOK_AHEAD = 8 };
 	/* They are of one model, and the driver's updates, which need no packer, come last. */
-	const struct packer *packer = series_packer(series[0]);
+	const struct packer *packer = series_packer(series);
 	struct stats stats;
 
 	pool_merge(&p->pool, &p->arena, &f->stats);
-	for (size_t i = 0; i < n; i++) {
-		const struct series *s = series[i];
+	for (const struct series *s = series; s < series + n; s++) {
+		int128 total = 0;
 
-		if (i + (size_t)2 * LOOK_AHEAD < n) {
-			__builtin_prefetch(series[i + (size_t)2 * LOOK_AHEAD]);
-			__builtin_prefetch(series[i + LOOK_AHEAD]->packed);
-		}
-		f->total += s->total;
-		f->table.total += profiler_total(s);
-		for (size_t part = 0; part < s->count; part++) {
-			stats_unpack(packer, series_part(s, part)->packed, &stats, p->runs);
+		EACH_STATE (it, s) {
+			stats_unpack(packer, it, &stats, p->runs);
+			total += stats.w.total;
 			if (pool_merge(&p->pool, &p->arena, &stats))
 				f->largest_in = s->stage;
 		}
+		add_totals(f, s, total);
 	}
 	f->stats = *pool_finish(&p->pool, &p->arena, p->runs);
 	pool_reset(&p->pool);
@@ -44,23 +48,22 @@ keep_runs(struct arena *a, struct stats *s, const struct run *runs)
 }
 
 void
-figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *const *series,
+figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *series,
 	   size_t n)
 {
 	if (!p->runs)
 		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
 	/* Most figures are of one state, which needs no pool. */
-	if (!f->metric && n == 1 && series[0]->count == 1) {
-		f->total = series[0]->total;
-		f->table.total = profiler_total(series[0]);
-		f->largest_in = series[0]->has_samples ? series[0]->stage : NULL;
-		stats_unpack(series_packer(series[0]), series[0]->packed, &f->stats, p->runs);
+	if (!f->metric && n == 1 && packed_head(series->first).end == series->end) {
+		stats_unpack(series_packer(series), series->first, &f->stats, p->runs);
+		add_totals(f, series, f->stats.w.total);
+		f->largest_in = f->stats.w.count ? series->stage : NULL;
 	} else {
 		pool_series(p, f, series, n);
 	}
 	keep_runs(a, &f->stats, p->runs);
 	f->table.max = f->stats.max;
-	f->metric = f->metric ? f->metric : &series[0]->metric->m;
+	f->metric = f->metric ? f->metric : &series->metric->m;
 }
 
 HOT bool
@@ -74,16 +77,15 @@ static struct figures
 figures_of_stage(struct pooler *p, struct arena *a, const struct group *stage)
 {
 	struct figures all = {0};
-	size_t most = 0;
 
-	EACH (s, stage->series)
-		most += has_a_figure(p, s);
-	all.at = NEW_ARRAY(a, struct figure, most);
-	EACH (s, stage->series) {
-		if (!has_a_figure(p, s))
-			continue;
+	p->sorted.n = 0;
+	EACH_SERIES (s, stage)
+		if (has_a_figure(p, s))
+			PUSH(&p->arena, p->sorted, *s);
+	all.at = NEW_ARRAY(a, struct figure, p->sorted.n);
+	EACH (s, p->sorted) {
 		all.n += !all.n || all.at[all.n - 1].metric != &s->metric->m;
-		figure_add(p, a, &all.at[all.n - 1], &(const struct series *){s}, 1);
+		figure_add(p, a, &all.at[all.n - 1], s, 1);
 	}
 	return all;
 }
@@ -97,7 +99,7 @@ gather(struct pooler *p, const struct series *s, bool placing)
 	if (!has_a_figure(p, s))
 		return;
 	if (placing) {
-		p->sorted.at[p->ends.at[rank]++] = s;
+		p->sorted.at[p->ends.at[rank]++] = *s;
 		return;
 	}
 	while (p->ends.n <= rank)
@@ -106,14 +108,19 @@ gather(struct pooler *p, const struct series *s, bool placing)
 		PUSH(&p->arena, p->ranks, rank);
 }
 
+/* Some of a group's stages, by their places in its list. */
+struct stretch {
+	size_t first, end;
+};
+
 HOT void
-gather_all(struct pooler *p, const struct group *g, size_t skipped, bool placing)
+gather_all(struct pooler *p, const struct group *g, struct stretch stages, bool placing)
 {
 	if (g->level == LEVEL_EXECUTOR || g->level == LEVEL_HOST)
 		EACH (s, g->shares)
 			gather(p, *s, placing);
-	for (size_t i = skipped; i < g->stages.n; i++)
-		EACH (s, g->stages.at[i]->series)
+	for (size_t i = stages.first; i < stages.end; i++)
+		EACH_SERIES (s, g->stages.at[i])
 			gather(p, s, placing);
 }
 
@@ -124,12 +131,12 @@ by_size(const void *a, const void *b)
 }
 
 /* A counting sort by metric, which keeps the order of the stages. */
-static const struct series *const *
-sort_series(struct pooler *p, const struct group *g, size_t skipped)
+static const struct series *
+sort_series(struct pooler *p, const struct group *g, struct stretch stages)
 {
 	size_t next = p->ranks.n = 0;
 
-	gather_all(p, g, skipped, false);
+	gather_all(p, g, stages, false);
 	SORT(p->ranks, by_size);
 	EACH (rank, p->ranks) {
 		size_t count = p->ends.at[*rank];
@@ -138,12 +145,11 @@ sort_series(struct pooler *p, const struct group *g, size_t skipped)
 		next += count;
 	}
 	if (next > p->sorted.cap) {
-		arena_release(&p->arena, (void *)p->sorted.at,
-			      p->sorted.cap * sizeof(struct series *));
+		arena_release(&p->arena, p->sorted.at, p->sorted.cap * sizeof(struct series));
 		p->sorted.cap = MAX(next, 2 * p->sorted.cap);
-		p->sorted.at = NEW_ARRAY(&p->arena, const struct series *, p->sorted.cap);
+		p->sorted.at = NEW_ARRAY(&p->arena, struct series, p->sorted.cap);
 	}
-	gather_all(p, g, skipped, true);
+	gather_all(p, g, stages, true);
 	return p->sorted.at;
 }
 
@@ -156,17 +162,17 @@ copy_of(struct arena *a, const struct figure *f)
 	return copy;
 }
 
-/* `earlier` are the figures of the group's first `skipped` stages. */
+/* `earlier` are the figures of the stages before these. */
 static struct figures
-figures_of_several(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
-		   size_t skipped)
+figures_with(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
+	     struct stretch stages)
 {
-	const struct series *const *s = sort_series(p, g, skipped);
+	const struct series *s = sort_series(p, g, stages);
 	struct figures all = {NEW_ARRAY(a, struct figure, earlier.n + p->ranks.n)};
 	size_t old = 0, first = 0;
 
 	EACH (rank, p->ranks) {
-		const struct metric *metric = &s[first]->metric->m;
+		const struct metric *metric = &s[first].metric->m;
 
 		while (old < earlier.n && metric_cmp(earlier.at[old].metric, metric) < 0)
 			all.at[all.n++] = copy_of(a, &earlier.at[old++]);
@@ -179,6 +185,28 @@ figures_of_several(struct pooler *p, struct arena *a, const struct group *g, str
 	while (old < earlier.n)
 		all.at[all.n++] = copy_of(a, &earlier.at[old++]);
 	return all;
+}
+
+/* Many stages are pooled a stretch at a time, which stays in the cache. It grows with the figures,
+ * since each stretch copies them all. */
+static struct figures
+figures_of_several(struct pooler *p, struct arena *a, const struct group *g, struct figures earlier,
+		   size_t skipped)
+{
+	enum { LEAST_STRETCH = 512 };
+	struct arena held = {0};
+
+	for (size_t n; skipped + (n = MAX(LEAST_STRETCH, earlier.n)) < g->stages.n; skipped += n) {
+		struct arena next = {0};
+
+		earlier =
+			figures_with(p, &next, g, earlier, (struct stretch){skipped, skipped + n});
+		arena_free(&held);
+		held = next;
+	}
+	earlier = figures_with(p, a, g, earlier, (struct stretch){skipped, g->stages.n});
+	arena_free(&held);
+	return earlier;
 }
 
 static struct figures

@@ -22,7 +22,7 @@ struct pooler {
 	struct arena arena;
 	struct pool pool;
 	struct run *runs;
-	VEC(const struct series *) sorted;
+	VEC(struct series) sorted;
 	VEC(size_t) ranks; /* of the metrics that were gathered */
 	/* By rank: how many were gathered, and once they are sorted where they end. */
 	VEC(size_t) ends;
@@ -34,8 +34,8 @@ struct pooler {
 
 /* Adds one or more series of one metric to a figure, which starts as all zeroes. It borrows from
  * the model and from `a`. */
-void figure_add(struct pooler *p, struct arena *a, struct figure *f,
-		const struct series *const *series, size_t n);
+void figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *series,
+		size_t n);
 /* The task metrics and the named accumulables, in metric_cmp() order. */
 struct figures figures_of(struct pooler *p, struct arena *a, const struct group *g);
 /* The same until the next call, and quicker if each group's stages start with those of the last. */

@@ -1,4 +1,5 @@
 #include "model/labels.h"
+#include "model/series.h"
 
 enum { MOST_WORDS = 8 };
 
@@ -49,10 +50,11 @@ reads_mostly_a_shuffle(const struct group *stage)
 {
 	int128 excess = 0;
 
-	EACH (s, stage->series)
+	EACH_SERIES (s, stage)
 		if (s->metric->m.source == SOURCE_TASK)
-			excess += s->total * (str_is(s->metric->m.name, "sr_totalBytesRead") -
-					      str_is(s->metric->m.name, "input_bytesRead"));
+			excess +=
+				series_total(s) * (str_is(s->metric->m.name, "sr_totalBytesRead") -
+						   str_is(s->metric->m.name, "input_bytesRead"));
 	return excess > 0;
 }
 

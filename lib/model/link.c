@@ -1,5 +1,6 @@
 #include "model/link.h"
 #include "knowledge/failures.h"
+#include "model/series.h"
 
 static int
 by_id(const void *left, const void *right)
@@ -10,10 +11,10 @@ by_id(const void *left, const void *right)
 }
 
 /* Sorts a list of groups, drops its repeats, and returns its new length. */
-static size_t
+static uint32_t
 distinct(struct group **groups, size_t n)
 {
-	size_t kept = 0;
+	uint32_t kept = 0;
 
 	sort_elements((void *)groups, n, sizeof(struct group *), by_id);
 	for (size_t i = 0; i < n; i++)
@@ -181,9 +182,9 @@ by_revision_and_id(const void *left, const void *right)
 
 /* Keeps the last plan, as far as none of its nodes is missing. */
 static void
-keep_last_plan(struct group *query)
+keep_last_plan(struct model *m, struct group *query)
 {
-	size_t kept = 0;
+	uint32_t kept = 0;
 
 	SORT(query->nodes, by_revision_and_id);
 	EACH (node, query->nodes) {
@@ -193,25 +194,39 @@ keep_last_plan(struct group *query)
 			node->parent = NONE;
 		query->nodes.at[kept++] = *node;
 	}
-	query->nodes.n = kept;
+	query->nodes.n = query->nodes.cap = kept;
+	query->nodes.at = (struct node *)map_intern(&m->arena, &query->app->plans,
+						    (struct str){(const char *)query->nodes.at,
+								 kept * sizeof(struct node)})
+				  ->p;
 }
 
+/* Keeps one for each accumulator that has a value. */
 static void
-drop_unused(struct group *query)
+keep_declarations(struct model *m, struct group *query)
 {
-	size_t kept = 0;
+	struct declaration *all = query->declarations.at;
+	uint32_t used = 0;
 
 	EACH (d, query->declarations)
 		if (idmap_get(&query->app->owners, d->id))
-			query->declarations.at[kept++] = *d;
-	query->declarations.n = kept;
+			all[used++] = *d;
+	sort_elements(all, used, sizeof(*all), by_accumulator);
+	query->declarations.n = query->declarations.cap = 0;
+	for (uint32_t i = 0; i < used; i++) {
+		if (all[i].revision < query->last_revision)
+			all[i].node = NONE;
+		if (!i || all[i].id != all[i - 1].id)
+			PUSH(&m->arena, query->declarations, all[i]);
+	}
+	EACH (d, query->declarations)
+		*idmap_at(&m->arena, &query->app->declared, d->id) = d;
 }
 
 static void
 finish_query(struct model *m, struct group *query)
 {
 	const struct group *failed_job = failed_job_of(query);
-	size_t kept = 0;
 
 	finish_group(m, query);
 	/* Where Spark does not say how a query ended, its UI goes by the jobs, and so do we. */
@@ -221,21 +236,8 @@ finish_query(struct model *m, struct group *query)
 	} else if (query->status == STATUS_ENDED) {
 		query->status = STATUS_SUCCEEDED;
 	}
-	keep_last_plan(query);
-	drop_unused(query);
-	SORT(query->declarations, by_accumulator);
-	for (size_t i = 0; i < query->declarations.n; i++) {
-		struct declaration *d = &query->declarations.at[kept];
-
-		if (kept && d[-1].id == query->declarations.at[i].id)
-			continue;
-		*d = query->declarations.at[i];
-		if (d->revision < query->last_revision)
-			d->node = NONE;
-		*idmap_at(&m->arena, &query->app->declared, d->id) = d;
-		kept++;
-	}
-	query->declarations.n = kept;
+	keep_last_plan(m, query);
+	keep_declarations(m, query);
 }
 
 static void
@@ -324,11 +326,11 @@ by_setting(const void *left, const void *right)
 static void
 note_executors(struct model *m, const struct group *stage)
 {
-	EACH (s, stage->series) {
-		if (!s->per_executor)
+	EACH_SERIES (s, stage) {
+		if (!(*s->first & PACKED_EXECUTOR))
 			continue;
 
-		struct str executor = *series_state(s, 0).executor;
+		struct str executor = *series_state(s, s->first).executor;
 
 		group_named(m, stage->app, LEVEL_EXECUTOR, executor);
 		group_named(m, stage->app, LEVEL_HOST, host_of(stage->app, executor));

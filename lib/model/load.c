@@ -45,7 +45,7 @@ finish_half(void *finishing, size_t thread, size_t number)
 	struct app *app = m->apps.at[number / 2];
 
 	if (number % 2 == 0) {
-		if (!publish_series(m, app))
+		if (!publish_series(app))
 			return false;
 		profiler_note_photon(app);
 		return true;
@@ -67,14 +67,14 @@ finish_apps(struct model *m, size_t jobs_each, numbered_job *job)
 		stages += (*app)->stages.all.n;
 	for (struct model *copy = f.copies; copy < f.copies + MOST_THREADS; copy++) {
 		*copy = *m;
-		copy->arena = copy->series_arena = (struct arena){0};
+		copy->arena = copy->states_arena = (struct arena){0};
 	}
 
 	bool sound = side_by_side(m->apps.n * jobs_each,
 				  stages < LEAST_THREADED_STAGES ? SIZE_MAX : 1, job, &f);
 	for (struct model *copy = f.copies; copy < f.copies + MOST_THREADS; copy++) {
 		arena_adopt(&m->arena, &copy->arena);
-		arena_adopt(&m->arena, &copy->series_arena);
+		arena_adopt(&m->arena, &copy->states_arena);
 	}
 	return sound && !f.unsound;
 }
@@ -95,6 +95,7 @@ model_load(struct model *m, struct reader *in, const struct knowledge *k, bool d
 	judge_losses(m);
 	if (!finish_apps(m, 1, link_app))
 		return false;
+	arena_free(&m->unlinked);
 	EACH (app, m->apps)
 		if (!add_stage_peaks(m, *app))
 			return false;

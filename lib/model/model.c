@@ -17,10 +17,15 @@ groups_at(struct app *app, enum level level)
 					 : &app->hosts;
 }
 
+#define ENDING_WITH(member) (offsetof(struct group, member) + sizeof(((struct group *)0)->member))
+
 static struct group *
 new_group(struct model *m, struct app *app, enum level level, int64_t number, struct str id)
 {
-	struct group *g = NEW(&m->arena, struct group);
+	struct group *g = arena_alloc(&m->arena, level == LEVEL_JOB     ? ENDING_WITH(batch_id)
+						 : level == LEVEL_SQL   ? ENDING_WITH(planned)
+						 : level == LEVEL_STAGE ? ENDING_WITH(photon_peak)
+									: sizeof(*g));
 
 	g->level = level;
 	g->app = app;
@@ -183,7 +188,8 @@ void
 model_free(struct model *m)
 {
 	out_free(&m->unknown);
-	arena_free(&m->series_arena);
+	arena_free(&m->unlinked);
+	arena_free(&m->states_arena);
 	arena_free(&m->arena);
 }
 
@@ -203,32 +209,6 @@ metrics_agree(const struct registry *others, const struct app *app)
 		}
 	}
 	return true;
-}
-
-struct series
-series_of_state(struct packer *p, struct arena *a, const struct state *s)
-{
-	return (struct series){.total = s->stats.w.total,
-			       .metric = s->metric,
-			       .id = s->id,
-			       .packed = state_pack(p, a, s),
-			       .count = 1,
-			       .has_samples = s->stats.w.count,
-			       .has_completion = s->has_completion,
-			       .per_executor = s->executor && s->executor->n};
-}
-
-void
-stage_add_state(struct model *m, struct group *stage, const struct state *s)
-{
-	PUSH(&m->series_arena, stage->series, series_of_state(&m->packer, &m->arena, s));
-	stage->series.at[stage->series.n - 1].stage = stage;
-	stage->app->shared |= stage->series.at[stage->series.n - 1].per_executor;
-	if (s->id == NONE)
-		return;
-
-	void **owner = idmap_at(&m->arena, &stage->app->owners, s->id);
-	*owner = !*owner || *owner == stage ? (void *)stage : stage->app;
 }
 
 /* What each task of a stage takes, in millionths: by its profile, or else by a setting; or NONE. */

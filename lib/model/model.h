@@ -28,31 +28,6 @@ extern const char *const level_names[];
 enum status { STATUS_UNKNOWN, STATUS_RUNNING, STATUS_ENDED, STATUS_SUCCEEDED, STATUS_FAILED };
 extern const char *const status_names[];
 
-/*
- * One accumulator or task metric in one stage: one state, or else its parts, which are the states
- * of its attempts, shards and executors. Until they are published, each state is a series.
- */
-struct series {
-	int128 total
-		__attribute__((packed)); /* once published, a completion value may have raised it */
-	const struct known_metric *metric;
-	const struct group *stage; /* NULL for the driver's updates */
-	int64_t id;
-	union {
-		const unsigned char *packed;
-		const struct series *parts;
-	};
-	uint32_t count; /* of states */
-	bool has_samples, has_completion, per_executor;
-	bool all_zero; /* a GPU metric with nothing to show in this stage */
-};
-
-static inline const struct series *
-series_part(const struct series *s, size_t i)
-{
-	return s->count == 1 ? s : &s->parts[i];
-}
-
 struct stage_attempt {
 	int64_t id, start, end, declared_tasks;
 	int64_t seen_tasks, successes; /* by its tallies */
@@ -80,7 +55,7 @@ struct node {
 	int64_t reused; /* the id of the node that it stands for, or NONE */
 	const struct str *name, *table;
 	const struct str *facts; /* its record's fields from `place` on; see node_fact() */
-	bool extra;              /* Spark's UI does not draw it */
+	int64_t extra; /* Spark's UI does not draw it; so wide, it leaves no padding to compare */
 };
 
 /* What a stage's record says of its RDDs. Each is a comma list. */
@@ -112,7 +87,10 @@ struct pace {
 	int64_t tasks;
 };
 
-/* A stage, job, query, application, executor, host or stream, or the fleet. */
+/*
+ * A stage, job, query, application, executor, host or stream, or the fleet. Only the part of the
+ * union that is its own level's is there.
+ */
 struct group {
 	enum level level;
 	uint32_t place; /* in its application's list, of a stage, job or query */
@@ -125,13 +103,13 @@ struct group {
 	int64_t tasks[OUTCOMES], speculative; /* task attempts, by outcome */
 	int64_t unfinished, resubmitted;
 	struct time_shares time;
-	VEC(struct group *) stages;  /* each once, by id; a stage lists itself */
-	VEC(struct group *) queries; /* of a stage or a job */
+	LIST(struct group *) stages;  /* each once, by id; a stage lists itself */
+	LIST(struct group *) queries; /* of a stage or a job */
 	union {
 		struct { /* a stage */
-			VEC(struct stage_attempt) attempts;
-			VEC(struct series) series;
-			VEC(struct tally) tallies;
+			LIST(struct stage_attempt) attempts;
+			LIST(unsigned char) states; /* packed; see series.h */
+			LIST(struct tally) tallies;
 			bool in_job, barrier, receives; /* the last is a DStream's receiver, which
 							   runs to the end */
 			const struct group *dstream;    /* that it worked for, or NULL */
@@ -139,20 +117,19 @@ struct group {
 			struct str scopes;
 			struct lineage *lineage; /* this and the next may be NULL */
 			struct slowest *slowest;
-			int128 photon_write_ms;
-			int64_t photon_peak;
+			int64_t photon_write_ms, photon_peak;
 		};
 		struct { /* a job */
 			struct str stage_ids, settings_id, pool, stream_id;
 			int64_t query_id, batch_id;
 		};
 		struct { /* a query */
-			VEC(struct node) nodes;
-			VEC(struct declaration) declarations;
-			VEC(struct driver_update) driver_updates;
+			LIST(struct node) nodes;
+			LIST(struct declaration) declarations;
+			LIST(struct driver_update) driver_updates;
 			int64_t last_revision, root_id;
 			int64_t plans; /* that were logged; 0 if that is not known */
-			VEC(struct group *) jobs;
+			LIST(struct group *) jobs;
 			struct group *stream;   /* that it is a batch of, or NULL */
 			struct records planned; /* joins that adaptive execution replaced */
 		};
@@ -168,7 +145,7 @@ struct group {
 			struct pace in_stage; /* this and the next while one stage is compared */
 			struct group *next_in_stage;
 			struct group *host; /* of an executor, once it has been asked for */
-			VEC(const struct series *) shares; /* only in rollup */
+			LIST(const struct series *) shares; /* only in rollup */
 			int64_t cores, gpus, executor_profile, first_removal;
 			struct str first_reason;
 			bool lost; /* removed, and not in an orderly way */
@@ -221,6 +198,7 @@ struct app {
 	struct records unregistered, unkept, builds;
 	struct map job_settings; /* by a set's id and a name, with a tab between */
 	struct map profiles_by_id;
+	struct map plans; /* each different list of nodes, which a stream's batches share */
 	VEC(struct unfinished) unfinished;
 	struct accounts accounts;
 	VEC(struct slice) slices; /* if the accounts are whole */
@@ -252,7 +230,9 @@ struct loss {
 };
 
 struct model {
-	struct arena arena, series_arena; /* the second lets a stage's series grow in place */
+	struct arena arena;
+	struct arena states_arena; /* lets a stage's states grow in place */
+	struct arena unlinked;     /* of nodes and declarations as they came */
 	struct packer packer;
 	struct map apps_by_name;
 	VEC(struct app *) apps; /* by name */
@@ -262,22 +242,6 @@ struct model {
 	VEC(struct loss) losses;
 	struct out unknown; /* records of kinds that are not ours */
 };
-
-static inline const struct packer *
-series_packer(const struct series *s)
-{
-	return s->stage ? s->stage->app->packer : NULL;
-}
-
-/* One of a series' states, without its runs. */
-static inline struct state
-series_state(const struct series *s, size_t i)
-{
-	struct state state;
-
-	state_unpack(series_packer(s), series_part(s, i)->packed, &state);
-	return state;
-}
 
 void model_free(struct model *m);
 
@@ -295,10 +259,6 @@ app_status(const struct app *app)
 
 /* Whether an application's named metrics mean what they do in `others`; says why if not. */
 bool metrics_agree(const struct registry *others, const struct app *app);
-
-/* A series of one state. */
-struct series series_of_state(struct packer *p, struct arena *a, const struct state *s);
-void stage_add_state(struct model *m, struct group *stage, const struct state *s);
 
 /* Makes the group if it is new. */
 struct group *group_numbered(struct model *m, struct app *app, enum level level, int64_t number);

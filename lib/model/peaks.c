@@ -1,5 +1,6 @@
 #include "model/peaks.h"
 #include "catalog/catalog.h"
+#include "model/series.h"
 
 static bool
 add_peak(struct model *m, struct group *stage, const struct record *rec, unsigned field,

@@ -1,30 +1,37 @@
 #include "model/profiler.h"
-#include "model/series.h"
 
 #define PHOTON_WRITE "(part of shuffle file write)"
 #define PHOTON_PEAK "peak memory usage"
 
 enum { NS_IN_MS = 1000000 };
 
-/* A series has its states in the order of their attempts. */
+static int128
+whole_ms_of(int128 ns)
+{
+	return fits_int64(ns) ? (int64_t)ns / NS_IN_MS : ns / NS_IN_MS;
+}
+
 int128
-profiler_total(const struct series *s)
+profiler_total(const struct series *s, int128 total)
 {
 	int128 ms = 0, ns = 0;
+	int64_t attempt = 0;
 
 	if (s->metric->m.source != SOURCE_TASK)
 		return 0;
 	if (s->metric->m.unit != UNIT_NS)
-		return s->total;
-	for (size_t i = 0; i < s->count; i++) {
-		ns += series_part(s, i)->total;
-		if (i + 1 == s->count ||
-		    series_state(s, i + 1).attempt != series_state(s, i).attempt) {
-			ms += fits_int64(ns) ? (int64_t)ns / NS_IN_MS : ns / NS_IN_MS;
+		return total;
+	EACH_STATE (it, s) {
+		struct state state = series_state(s, it);
+
+		if (state.attempt != attempt) {
+			ms += whole_ms_of(ns);
 			ns = 0;
 		}
+		attempt = state.attempt;
+		ns += state.stats.w.total;
 	}
-	return ms;
+	return ms + whole_ms_of(ns);
 }
 
 void
@@ -40,19 +47,19 @@ profiler_note_photon(struct app *app)
 		struct group *stage = *it;
 		int128 write_ns = 0;
 
-		EACH (s, stage->series) {
+		EACH_SERIES (s, stage) {
 			if (s->id == NONE)
 				continue;
 			if (str_ends(s->metric->m.name, PHOTON_WRITE)) {
 				app->photon = true;
-				write_ns += s->total;
+				write_ns += series_total(s);
 			} else if (str_is(s->metric->m.name, PHOTON_PEAK)) {
 				int64_t peak = series_max(s);
 
 				stage->photon_peak = MAX(stage->photon_peak, peak);
 			}
 		}
-		stage->photon_write_ms = write_ns / NS_IN_MS;
+		stage->photon_write_ms = (int64_t)MIN(write_ns / NS_IN_MS, INT64_MAX);
 	}
 }
 

@@ -5,7 +5,7 @@
  */
 #ifndef MODEL_PROFILER_H
 #define MODEL_PROFILER_H
-#include "model/model.h"
+#include "model/series.h"
 
 /* A task metric's cells in the report files. */
 struct table_cells {
@@ -14,7 +14,7 @@ struct table_cells {
 };
 
 /* Nanoseconds are cut to whole ms for each stage attempt, and then added. */
-int128 profiler_total(const struct series *s);
+int128 profiler_total(const struct series *s, int128 total);
 
 /* Finds whether Photon ran the application. Its series must have been published. */
 void profiler_note_photon(struct app *app);

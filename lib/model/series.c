@@ -1,32 +1,130 @@
 #include "model/series.h"
 
+int128
+series_total(const struct series *s)
+{
+	int128 total = 0;
+	int64_t completion = INT64_MIN;
+	bool has_samples = false;
+
+	if (!s->completed && !(*s->first & (PACKED_NONZERO | PACKED_VARIES)) &&
+	    packed_head(s->first).end == s->end)
+		return 0;
+	EACH_STATE (it, s) {
+		struct state state = series_state(s, it);
+
+		total += state.stats.w.total;
+		has_samples |= state.stats.w.count != 0;
+		completion = state.has_completion ? MAX(completion, state.completion) : completion;
+	}
+	return s->completed && (!has_samples || completion > total) ? completion : total;
+}
+
+int64_t
+series_max(const struct series *s)
+{
+	int64_t max = INT64_MIN;
+
+	EACH_STATE (it, s) {
+		struct state state = series_state(s, it);
+
+		max = state.stats.w.count ? MAX(max, state.stats.max) : max;
+	}
+	return max;
+}
+
+struct series
+series_of_state(struct packer *p, struct arena *a, const struct state *s)
+{
+	struct str packed = arena_str(a, state_pack(p, a, s));
+	const unsigned char *first = (const unsigned char *)packed.p;
+
+	return (struct series){s->metric, NULL, s->id, first, first + packed.n};
+}
+
+static void
+append(struct model *m, struct group *stage, struct str packed)
+{
+	size_t n = packed.n, room = stage->states.cap;
+
+	while (room < stage->states.n + n)
+		stage->states.at = vec_grow(&m->states_arena, stage->states.at, &room, 1);
+	if (room > UINT32_MAX)
+		die(EXIT_FAULT,
+		    "%.*s: the states of stage %.*s take over 2 GB, which is the limit; merge them with stagestat first",
+		    FMT(stage->app->name), FMT(stage->id));
+	memcpy(stage->states.at + stage->states.n, packed.p, n);
+	stage->states.n += (uint32_t)n;
+	stage->states.cap = (uint32_t)room;
+}
+
+void
+stage_add_state(struct model *m, struct group *stage, const struct state *s)
+{
+	append(m, stage, state_pack(&m->packer, &m->arena, s));
+	stage->app->shared |= s->executor && s->executor->n;
+	if (s->id == NONE)
+		return;
+
+	void **owner = idmap_at(&m->arena, &stage->app->owners, s->id);
+	*owner = !*owner || *owner == stage ? (void *)stage : stage->app;
+}
+
+/* The type that a plan declares for a series that has none; or else empty. */
+static struct str
+late_type(const struct series *s)
+{
+	struct str type = s->metric->m.type;
+	const struct declaration *d = s->id != NONE && (!type.n || str_is(type, "sql"))
+					      ? idmap_get(&s->stage->app->declared, s->id)
+					      : NULL;
+
+	return d ? d->names->type : S("");
+}
+
+static bool
+pack_again_with_types(struct model *m, struct group *stage)
+{
+	struct group old = {.app = stage->app, .states = stage->states};
+	unsigned char room[MOST_HEAD_BYTES];
+	struct buf why = {0};
+
+	stage->states.n = stage->states.cap = 0;
+	EACH_SERIES (s, &old) {
+		const struct known_metric *known = s->metric;
+		struct metric metric = known->m;
+
+		if (late_type(s).n) {
+			if (!metric.type.n && metric.unit == UNIT_COUNT)
+				metric.unit = UNIT_UNKNOWN;
+			metric_apply_type(&metric, late_type(s));
+			known = registry_of_metric(&m->arena, &stage->app->metrics, &metric, &why);
+		}
+		if (!known) {
+			fault("%.*s: %s", FMT(stage->app->name), buf_cstr(&why));
+			buf_free(&why);
+			return false;
+		}
+
+		struct packed_head head = packed_head(s->first);
+		head.metric = known->number;
+		append(m, stage, head_pack(room, *s->first, head));
+		append(m, stage, str_span((const char *)head.body, (const char *)head.end));
+	}
+	return true;
+}
+
 /* A plan may declare a metric after its first updates, or in another part of the log. */
 bool
 resolve_types(struct model *m, struct app *app)
 {
-	struct buf why = {0};
-
 	EACH (stage, app->stages.all) {
-		EACH (s, (*stage)->series) {
-			struct str type = s->metric->m.type;
-			bool untyped = s->id != NONE && (!type.n || str_is(type, "sql"));
-			const struct declaration *d =
-				untyped ? idmap_get(&app->declared, s->id) : NULL;
+		bool late = false;
 
-			if (!d || !d->names->type.n)
-				continue;
-
-			struct metric metric = s->metric->m;
-			if (!metric.type.n && metric.unit == UNIT_COUNT)
-				metric.unit = UNIT_UNKNOWN;
-			metric_apply_type(&metric, d->names->type);
-			if (!(s->metric = registry_of_metric(&m->arena, &app->metrics, &metric,
-							     &why))) {
-				fault("%.*s: %s", FMT(app->name), buf_cstr(&why));
-				buf_free(&why);
-				return false;
-			}
-		}
+		EACH_SERIES (s, *stage)
+			late = late || late_type(s).n;
+		if (late && !pack_again_with_types(m, *stage))
+			return false;
 	}
 	return true;
 }
@@ -79,7 +177,7 @@ by_series(const void *left, const void *right)
 	if (a->id != b->id)
 		return ORDER(a->id, b->id);
 
-	struct state x = series_state(a, 0), y = series_state(b, 0);
+	struct state x = series_state(a, a->first), y = series_state(b, b->first);
 	return x.attempt != y.attempt ? ORDER(x.attempt, y.attempt)
 				      : ORDER(x.stats.largest.task, y.stats.largest.task);
 }
@@ -87,166 +185,128 @@ by_series(const void *left, const void *right)
 /* Most stages have their states in the order of the stage before, so its sorting is tried first. */
 struct sorter {
 	struct arena arena;
-	VEC(struct series) copy;
-	VEC(const struct series *) order; /* into the copy */
+	VEC(struct series) states;
+	VEC(size_t) order;
+	struct buf published;
 };
 
 static int
-by_series_at(const void *a, const void *b)
+by_series_at(const void *a, const void *b, void *states)
 {
-	return by_series(*(const struct series *const *)a, *(const struct series *const *)b);
+	return by_series((struct series *)states + *(const size_t *)a,
+			 (struct series *)states + *(const size_t *)b);
+}
+
+static const struct series *
+in_order(const struct sorter *s, size_t i)
+{
+	return &s->states.at[s->order.at[i]];
 }
 
 static void
-sort_states(struct sorter *s, struct group *stage)
+sort_states(struct sorter *s, const struct group *stage)
 {
-	size_t n = stage->series.n;
-	bool sorted = s->order.n == n;
+	s->states.n = 0;
+	EACH_SERIES (state, stage)
+		PUSH(&s->arena, s->states, *state);
 
-	if (n > s->copy.cap) {
-		s->copy.at = NEW_ARRAY(&s->arena, struct series, s->copy.cap = 2 * n);
-		s->order.at = NEW_ARRAY(&s->arena, const struct series *, 2 * n);
-	}
-	for (size_t i = 0; i < n; i++)
-		s->copy.at[i] = stage->series.at[i];
-	for (size_t i = 1; i < n && sorted; i++)
-		sorted = by_series(s->order.at[i - 1], s->order.at[i]) < 0;
-	if (!sorted) {
-		for (s->order.n = 0; s->order.n < n; s->order.n++)
-			s->order.at[s->order.n] = &s->copy.at[s->order.n];
-		SORT(s->order, by_series_at);
-	}
-	for (size_t i = 0; i < n; i++)
-		stage->series.at[i] = *s->order.at[i];
+	bool sorted = s->order.n == s->states.n;
+	for (size_t i = 1; i < s->states.n && sorted; i++)
+		sorted = by_series(in_order(s, i - 1), in_order(s, i)) < 0;
+	if (sorted)
+		return;
+	for (s->order.n = 0; s->order.n < s->states.n;)
+		PUSH(&s->arena, s->order, s->order.n);
+	if (s->order.n)
+		qsort_r(s->order.at, s->order.n, sizeof(size_t), by_series_at, s->states.at);
 }
 
-/* The series of the first of `n` sorted states, from its samples alone. */
-static struct series
-join_states(const struct series *states, size_t n)
+static bool
+is_repeated(const struct series *earlier, const struct series *s)
 {
-	struct series s = states[0];
+	struct state a = series_state(earlier, earlier->first), b = series_state(s, s->first);
 
-	for (; s.count < n && states[s.count].metric == s.metric && states[s.count].id == s.id;
-	     s.count++) {
-		s.total += states[s.count].total;
-		s.has_samples |= states[s.count].has_samples;
-		s.has_completion |= states[s.count].has_completion;
-		s.parts = states;
-	}
-	return s;
+	if (a.attempt != b.attempt || !stats_are_repeated(&a.stats, &b.stats))
+		return false;
+	fault("%.*s: the state of '%.*s' in stage %.*s is given twice, and would be counted double; give each line once",
+	      FMT(s->stage->app->name), BRIEF(s->metric->m.name), FMT(s->stage->id));
+	return true;
 }
 
-static void
-apply_completion(struct series *s)
+/* Joins the sorted states from `*at` on that are one series, and keeps it if it has a value. */
+static bool
+publish_one(struct sorter *sorter, size_t *at)
 {
-	bool has_total = s->has_samples;
+	const struct series *first = in_order(sorter, *at);
+	const struct app *app = first->stage->app;
+	size_t start = sorter->published.n;
+	unsigned flags = 0;
 
-	for (size_t i = 0; i < s->count; i++) {
-		struct state state = series_state(s, i);
+	for (const struct series *s, *earlier = NULL;
+	     *at < sorter->order.n && (s = in_order(sorter, *at))->metric == first->metric &&
+	     s->id == first->id;
+	     earlier = s, ++*at) {
+		size_t mark = sorter->published.n + 1;
 
-		if (state.has_completion && (!has_total || state.completion > s->total)) {
-			s->total = state.completion;
-			has_total = true;
-		}
+		if (earlier && is_repeated(earlier, s))
+			return false;
+		buf_add(&sorter->published, str_span((const char *)s->first, (const char *)s->end));
+		sorter->published.p[mark] = earlier ? MARK_CONTINUES : 0;
+		flags |= *s->first;
 	}
-}
-
-int64_t
-series_max(const struct series *s)
-{
-	int64_t max = INT64_MIN;
-
-	for (size_t i = 0; i < s->count; i++)
-		if (series_part(s, i)->has_samples) {
-			struct state state = series_state(s, i);
-
-			max = MAX(max, state.stats.max);
-		}
-	return max;
+	if (flags & PACKED_COMPLETION && !app->filtered &&
+	    first->metric->m.aggregation != AGGREGATE_MAX &&
+	    idmap_get(&app->owners, first->id) == first->stage)
+		sorter->published.p[start + 1] = MARK_COMPLETED;
+	else if (!(flags & PACKED_SAMPLES))
+		sorter->published.n = start;
+	return true;
 }
 
 /* A stage's accumulators of one name are judged together. */
 static void
 mark_all_zero(struct group *stage)
 {
-	struct series *s = stage->series.at;
-
-	for (size_t first = 0, next = 1; first < stage->series.n; first = next++) {
+	for (struct series s = series_at(stage, stage->states.at); s.metric;) {
+		struct series name = s;
+		bool of_gpu = metric_is_gpu(&s.metric->m);
+		int64_t max = INT64_MIN;
 		int128 total = 0;
 
-		if (!metric_is_gpu(&s[first].metric->m))
-			continue;
+		for (; s.metric == name.metric; s = series_at(stage, s.end)) {
+			int64_t own = of_gpu ? series_max(&s) : 0;
 
-		int64_t max = INT64_MIN;
-		for (next = first; next < stage->series.n && s[next].metric == s[first].metric;
-		     next++) {
-			int64_t own = series_max(&s[next]);
-
-			total += s[next].total;
+			total += of_gpu ? series_total(&s) : 0;
 			max = MAX(max, own);
+			name.end = s.end;
 		}
-		for (size_t i = first; i < next; i++)
-			s[i].all_zero = !total && (!max || max == INT64_MIN);
+		if (of_gpu && !total && (!max || max == INT64_MIN))
+			EACH_STATE (it, &name)
+				stage->states.at[it + 1 - stage->states.at] |= MARK_ALL_ZERO;
 	}
-}
-
-static bool
-no_state_is_repeated(const struct series *s)
-{
-	for (size_t i = 1; i < s->count; i++) {
-		struct state a = series_state(s, i - 1), b = series_state(s, i);
-
-		if (a.attempt == b.attempt && stats_are_repeated(&a.stats, &b.stats)) {
-			fault("%.*s: the state of '%.*s' in stage %.*s is given twice, and would be counted double; give each line once",
-			      FMT(s->stage->app->name), BRIEF(s->metric->m.name),
-			      FMT(s->stage->id));
-			return false;
-		}
-	}
-	return true;
-}
-
-/* Where each series has one state, as is usual, it stays where that is. */
-static bool
-publish_stage(struct model *m, struct group *stage)
-{
-	const struct series *states = stage->series.at;
-	size_t count = stage->series.n, distinct = 0;
-
-	for (size_t i = 0; i < count; i++)
-		distinct += !i || states[i].metric != states[i - 1].metric ||
-			    states[i].id != states[i - 1].id;
-	if (distinct < count)
-		stage->series.at = NEW_ARRAY(&m->series_arena, struct series, distinct);
-	stage->series.n = 0;
-	for (size_t at = 0; at < count;) {
-		struct series s = join_states(states + at, count - at);
-		bool completed = s.has_completion && !stage->app->filtered &&
-				 s.metric->m.aggregation != AGGREGATE_MAX &&
-				 idmap_get(&stage->app->owners, s.id) == stage;
-
-		if (!no_state_is_repeated(&s))
-			return false;
-		if (completed)
-			apply_completion(&s);
-		if (completed || s.has_samples)
-			stage->series.at[stage->series.n++] = s;
-		at += s.count;
-	}
-	mark_all_zero(stage);
-	return true;
 }
 
 bool
-publish_series(struct model *m, struct app *app)
+publish_series(struct app *app)
 {
-	struct sorter sorter = {0};
-	bool sound = true;
+	struct sorter s = {0};
+	bool sound = true, has_gpu = false;
 
-	EACH (stage, app->stages.all) {
-		sort_states(&sorter, *stage);
-		sound = sound && publish_stage(m, *stage);
+	EACH (k, app->metrics.all)
+		has_gpu |= metric_is_gpu(&(*k)->m);
+	EACH (it, app->stages.all) {
+		struct group *stage = *it;
+
+		sort_states(&s, stage);
+		s.published.n = 0;
+		for (size_t at = 0; sound && at < s.order.n;)
+			sound = publish_one(&s, &at);
+		if ((stage->states.n = (uint32_t)s.published.n))
+			memcpy(stage->states.at, s.published.p, s.published.n);
+		if (has_gpu)
+			mark_all_zero(stage);
 	}
-	arena_free(&sorter.arena);
+	buf_free(&s.published);
+	arena_free(&s.arena);
 	return sound;
 }

@@ -1,4 +1,5 @@
 #include "model/work.h"
+#include "model/series.h"
 #include <math.h>
 
 /* A step in the making. */
@@ -6,11 +7,11 @@ struct draft_step {
 	struct step step;
 	struct reading {
 		double ms;
-		const struct series *series;
-	} longest[TIMER_PART]; /* of each kind: an operator's timers may overlap */
-	const struct series *longest_phase;
-	struct draft_step *above; /* the nearest one towards the root */
-	struct step *inside;      /* if it has no timer, the step whose time holds its own */
+		const struct metric *timer; /* NULL if there is none */
+		int64_t id;
+	} longest[TIMER_PART], longest_phase; /* of each kind: an operator's timers may overlap */
+	struct draft_step *above;             /* the nearest one towards the root */
+	struct step *inside; /* if it has no timer, the step whose time holds its own */
 	struct step *holder; /* the nearest step, itself or above, whose time holds what no timer
 				covers */
 	const struct step *writer; /* the nearest write above it */
@@ -93,33 +94,28 @@ drop_overlapping(struct survey *s)
 	s->drafts.n = kept;
 }
 
-static double
-series_ms(const struct series *series)
-{
-	return to_double(series->total) /
-	       to_double(power_of_ten(metric_shown_places(&series->metric->m)));
-}
-
 static void
 take_series(struct survey *s, const struct series *series)
 {
 	const struct metric *m = &series->metric->m;
+	int128 total = series_total(series);
 	const struct declaration *own = s->query ? declared_by(s->query, series->id) : NULL;
 	const struct declaration *any = own ? own : idmap_get(&s->stage->app->declared, series->id);
 	struct draft_step *d = own && own->node >= 0 && own->node < (int64_t)s->query->nodes.n
 				       ? draft_of(s, &s->query->nodes.at[own->node])
 				       : NULL;
 
-	if (d && volume_named(s->catalog, m->name) == VOLUME_ROWS && fits_int64(series->total)) {
-		d->step.rows = (int64_t)series->total;
+	if (d && volume_named(s->catalog, m->name) == VOLUME_ROWS && fits_int64(total)) {
+		d->step.rows = (int64_t)total;
 		d->step.rows_id = series->id;
 	}
 	if ((m->unit != UNIT_MS && m->unit != UNIT_NS) || m->aggregation != AGGREGATE_SUM ||
-	    series->total <= 0)
+	    total <= 0)
 		return;
 
 	const struct timer *timer = timer_named(s->catalog, m->name);
-	struct reading r = {series_ms(series), series};
+	struct reading r = {to_double(total) / to_double(power_of_ten(metric_shown_places(m))), m,
+			    series->id};
 
 	/* Without its node, nothing says what an inclusive timer includes. */
 	if (!d && timer && timer->kind <= TIMER_WAIT) {
@@ -133,9 +129,8 @@ take_series(struct survey *s, const struct series *series)
 		PUSH(s->arena, d->step.unknown_timers, m->name);
 	if (timer && timer->phase != PHASES)
 		(d ? d->step.phase_ms : s->scan_phase_ms)[timer->phase] += r.ms;
-	if (d && timer && timer->phase != PHASES &&
-	    (!d->longest_phase || r.ms > series_ms(d->longest_phase)))
-		d->longest_phase = series;
+	if (d && timer && timer->phase != PHASES && r.ms > d->longest_phase.ms)
+		d->longest_phase = r;
 	if (!d || !timer || timer->kind == TIMER_PART)
 		return;
 
@@ -191,36 +186,37 @@ find_own_time(const struct survey *s, struct draft_step *d)
 	const struct reading *direct =
 		&r[r[TIMER_WAIT].ms > r[TIMER_OWN].ms ? TIMER_WAIT : TIMER_OWN];
 	const struct reading *whole =
-		&r[r[TIMER_INCLUSIVE].series || d->under_pipeline ? TIMER_INCLUSIVE
-								  : TIMER_PIPELINE];
-	const struct series *used = direct->series ? direct->series : whole->series;
+		&r[r[TIMER_INCLUSIVE].timer || d->under_pipeline ? TIMER_INCLUSIVE
+								 : TIMER_PIPELINE];
+	const struct reading *used = direct->timer ? direct : whole;
 	double phases_ms = 0;
 
 	for (size_t i = 0; i < PHASES; i++)
 		phases_ms += d->step.phase_ms[i];
-	d->step.derived = !direct->series;
+	d->step.derived = !direct->timer;
 	d->own_ms =
 		fmax(d->step.derived ? whole->ms - d->below_ms : direct->ms - d->recounted_ms, 0);
 	/* An operator took at least as long as the phases of its work. */
-	if (!direct->series && phases_ms > d->own_ms) {
+	if (!direct->timer && phases_ms > d->own_ms) {
 		d->own_ms = phases_ms;
 		d->step.derived = false;
-		used = d->longest_phase;
+		used = &d->longest_phase;
 	}
 	/* From 25.10 to 26.06, the plugin counts an adaptive shuffle read again in its consumer. */
-	if (d->above && !used)
+	if (d->above && !used->timer)
 		d->above->recounted_ms += d->recounted_ms;
 	else if (d->above && s->plugin >= 25.10 && s->plugin <= 26.06 &&
-		 str_is(used->metric->m.name, "op time (shuffle read)") &&
+		 str_is(used->timer->name, "op time (shuffle read)") &&
 		 str_has(d->above->step.name, "ShuffleRead"))
 		d->above->recounted_ms += d->own_ms;
 
 	if (d->above)
 		d->above->below_ms += d->own_ms + d->below_ms;
-	if (used) {
-		d->step.timer = used->metric->m.name;
+	if (used->timer) {
+		d->step.timer = used->timer->name;
 		d->step.accumulator = used->id;
-		d->step.is_pipeline = used == r[TIMER_PIPELINE].series;
+		d->step.is_pipeline =
+			used->timer == r[TIMER_PIPELINE].timer && used->id == r[TIMER_PIPELINE].id;
 	}
 }
 
@@ -259,7 +255,7 @@ fit_to_task_time(const struct survey *s, struct work *w)
 		if (d->step.accumulator == NONE)
 			continue;
 		d->step.own_ms = MIN(whole_ms(d->own_ms * factor), w->rest_ms);
-		if (d->longest[TIMER_WAIT].series)
+		if (d->longest[TIMER_WAIT].timer)
 			d->step.wait_ms = MIN(whole_ms(d->longest[TIMER_WAIT].ms), d->step.own_ms);
 		w->rest_ms -= d->step.own_ms;
 	}
@@ -299,12 +295,12 @@ work_of(struct arena *a, const struct operator_catalog *c, const struct group *s
 	struct work w = {.query = s.query};
 	int128 task_ms = 0;
 
-	EACH (series, stage->series) {
+	EACH_SERIES (series, stage) {
 		if (series->metric->m.type.n)
 			take_series(&s, series);
 		else if (series->metric->m.source == SOURCE_TASK &&
 			 str_is(series->metric->m.name, "duration"))
-			task_ms += series->total;
+			task_ms += series_total(series);
 	}
 	w.task_ms = (int64_t)MIN(MAX(task_ms, 0), INT64_MAX);
 	drop_overlapping(&s);
@@ -318,8 +314,8 @@ work_of(struct arena *a, const struct operator_catalog *c, const struct group *s
 		const struct draft_step *above = s.drafts.at[i]->above;
 
 		s.drafts.at[i]->under_pipeline =
-			above && (above->under_pipeline || above->longest[TIMER_PIPELINE].series ||
-				  (above->longest[TIMER_INCLUSIVE].series &&
+			above && (above->under_pipeline || above->longest[TIMER_PIPELINE].timer ||
+				  (above->longest[TIMER_INCLUSIVE].timer &&
 				   str_is(above->step.type.name, "Python")));
 	}
 	EACH (d, s.drafts)

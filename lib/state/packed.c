@@ -1,8 +1,5 @@
 #include "state/packed.h"
 
-enum { HAS_EXECUTOR = 1, HAS_COMPLETION = 2, HAS_SAMPLES = 4, VARIES = 8 };
-enum { MOST_NUMBER_BYTES = 10, MOST_HEAD_BYTES = 160, CHUNK_BYTES = 4096 };
-
 HOT unsigned char *
 put(unsigned char *to, uint64_t value)
 {
@@ -10,20 +7,6 @@ put(unsigned char *to, uint64_t value)
 		*to++ = (unsigned char)(value | 0x80);
 	*to++ = (unsigned char)value;
 	return to;
-}
-
-HOT uint64_t
-take(const unsigned char **from)
-{
-	uint64_t value = 0;
-
-	if (**from < 0x80)
-		return *(*from)++;
-	for (unsigned shift = 0;; shift += 7) {
-		value |= (uint64_t)(**from & 0x7f) << shift;
-		if (*(*from)++ < 0x80)
-			return value;
-	}
 }
 
 /* An executor is kept as its place among the packer's, from 1. */
@@ -45,7 +28,7 @@ put_executor(unsigned char *to, struct packer *p, struct arena *a, const struct 
 HOT const struct str *
 take_executor(const unsigned char **from, const struct packer *p)
 {
-	size_t place = take(from);
+	size_t place = packed_number(from);
 
 	return place && p ? p->executors.at[place - 1] : NULL;
 }
@@ -66,34 +49,63 @@ put_spread(unsigned char *to, const struct stats *s)
 	return to;
 }
 
-const unsigned char *
+struct str
+head_pack(unsigned char *room, unsigned flags, struct packed_head h)
+{
+	unsigned char *to = put(room + 2, h.metric);
+
+	room[0] = (unsigned char)flags;
+	room[1] = 0;
+	if (flags & PACKED_ID)
+		to = put(to, (uint64_t)h.id);
+	return str_span((char *)room, (char *)put(to, (size_t)(h.end - h.body)));
+}
+
+HOT unsigned
+flags_of(const struct state *s)
+{
+	const struct stats *stats = &s->stats;
+	unsigned flags = (s->id != NONE ? PACKED_ID : 0) | (s->attempt ? PACKED_ATTEMPT : 0) |
+			 (s->executor && s->executor->n ? PACKED_EXECUTOR : 0) |
+			 (s->has_completion ? PACKED_COMPLETION : 0);
+
+	if (!stats->w.count)
+		return flags;
+	return flags | PACKED_SAMPLES | (stats->w.count != 1 ? PACKED_SEVERAL : 0) |
+	       (stats->min ? PACKED_NONZERO : 0) |
+	       (stats->min != stats->max || stats->w.m2 != 0 ? PACKED_VARIES : 0);
+}
+
+struct str
 state_pack(struct packer *p, struct arena *a, const struct state *s)
 {
 	const struct stats *stats = &s->stats;
-	size_t most = MOST_HEAD_BYTES + stats->run_count * 2 * MOST_NUMBER_BYTES;
-	bool varies = stats->w.count && (stats->min != stats->max || stats->w.m2 != 0);
+	size_t most = MOST_HEAD_BYTES + (12 + 2 * stats->run_count) * MOST_NUMBER_BYTES;
+	unsigned flags = flags_of(s);
 
-	if (p->left < most)
-		p->next = arena_alloc(a, p->left = MAX(8 * most, CHUNK_BYTES));
+	if (p->room_bytes < most)
+		p->room = arena_alloc(a, p->room_bytes = 2 * most);
 
-	unsigned char *start = p->next, *to = put(start + 1, (uint64_t)s->attempt);
-	*start = (s->executor && s->executor->n ? HAS_EXECUTOR : 0) |
-		 (s->has_completion ? HAS_COMPLETION : 0) | (stats->w.count ? HAS_SAMPLES : 0) |
-		 (varies ? VARIES : 0);
-	if (*start & HAS_EXECUTOR)
-		to = put_executor(to, p, a, s->executor);
-	if (s->has_completion)
-		to = put(to, (uint64_t)s->completion);
-	if (stats->w.count) {
-		to = put(put(to, (uint64_t)stats->w.count), (uint64_t)stats->min);
-		to = put(put_executor(to, p, a, stats->largest.executor),
-			 (uint64_t)stats->largest.task);
-	}
-	if (varies)
-		to = put_spread(to, stats);
-	p->left -= (size_t)(to - start);
-	p->next = to;
-	return start;
+	unsigned char room[MOST_HEAD_BYTES], *body = p->room + MOST_HEAD_BYTES, *end = body;
+	if (flags & PACKED_ATTEMPT)
+		end = put(end, (uint64_t)s->attempt);
+	if (flags & PACKED_EXECUTOR)
+		end = put_executor(end, p, a, s->executor);
+	if (flags & PACKED_COMPLETION)
+		end = put(end, (uint64_t)s->completion);
+	if (flags & PACKED_SEVERAL)
+		end = put(end, (uint64_t)stats->w.count);
+	if (flags & PACKED_NONZERO)
+		end = put(end, (uint64_t)stats->min);
+	if (flags & PACKED_SAMPLES)
+		end = put(put_executor(end, p, a, stats->largest.executor),
+			  (uint64_t)stats->largest.task);
+	if (flags & PACKED_VARIES)
+		end = put_spread(end, stats);
+
+	struct str head =
+		head_pack(room, flags, (struct packed_head){s->metric->number, s->id, body, end});
+	return str_span(memcpy(body - head.n, head.p, head.n), (char *)end);
 }
 
 static void
@@ -101,15 +113,15 @@ take_spread(const unsigned char *from, struct stats *s, struct run *runs)
 {
 	uint64_t value = 0;
 
-	s->max = (int64_t)((uint64_t)s->min + take(&from));
-	s->w.total += take(&from);
-	s->w.total += (int128)take(&from) << 64;
+	s->max = (int64_t)((uint64_t)s->min + packed_number(&from));
+	s->w.total += packed_number(&from);
+	s->w.total += (int128)packed_number(&from) << 64;
 	memcpy(&s->w.m2, from, sizeof(double));
 	from += sizeof(double);
-	s->run_count = runs ? take(&from) : 0;
+	s->run_count = runs ? packed_number(&from) : 0;
 	for (size_t i = 0; i < s->run_count; i++) {
-		value += take(&from);
-		runs[i] = (struct run){(int64_t)value, (int64_t)take(&from)};
+		value += packed_number(&from);
+		runs[i] = (struct run){(int64_t)value, (int64_t)packed_number(&from)};
 	}
 }
 
@@ -119,14 +131,14 @@ take_stats(const struct packer *p, unsigned flags, const unsigned char *from, st
 	   struct run *runs)
 {
 	*s = (struct stats){.runs = runs};
-	if (!(flags & HAS_SAMPLES))
+	if (!(flags & PACKED_SAMPLES))
 		return;
-	s->w.count = (int64_t)take(&from);
-	s->min = s->max = (int64_t)take(&from);
+	s->w.count = flags & PACKED_SEVERAL ? (int64_t)packed_number(&from) : 1;
+	s->min = s->max = flags & PACKED_NONZERO ? (int64_t)packed_number(&from) : 0;
 	s->w.total = (int128)s->min * s->w.count;
 	s->largest.executor = take_executor(&from, p);
-	s->largest.task = (int64_t)take(&from);
-	if (flags & VARIES)
+	s->largest.task = (int64_t)packed_number(&from);
+	if (flags & PACKED_VARIES)
 		take_spread(from, s, runs);
 	else if (runs)
 		runs[s->run_count++] = (struct run){s->min, s->w.count};
@@ -136,24 +148,27 @@ void
 state_unpack(const struct packer *p, const unsigned char *packed, struct state *s)
 {
 	static const struct str pooled;
-	const unsigned char *from = packed + 1;
+	struct packed_head head = packed_head(packed);
+	const unsigned char *from = head.body;
 
-	s->attempt = (int64_t)take(&from);
-	s->executor = *packed & HAS_EXECUTOR ? take_executor(&from, p) : &pooled;
-	s->has_completion = *packed & HAS_COMPLETION;
-	s->completion = s->has_completion ? (int64_t)take(&from) : 0;
+	s->id = head.id;
+	s->attempt = *packed & PACKED_ATTEMPT ? (int64_t)packed_number(&from) : 0;
+	s->executor = *packed & PACKED_EXECUTOR ? take_executor(&from, p) : &pooled;
+	s->has_completion = *packed & PACKED_COMPLETION;
+	s->completion = s->has_completion ? (int64_t)packed_number(&from) : 0;
 	take_stats(p, *packed, from, &s->stats, NULL);
 }
 
 void
 stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s, struct run *runs)
 {
-	const unsigned char *from = packed + 1;
+	const unsigned char *from = packed_head(packed).body;
 
-	take(&from);
-	if (*packed & HAS_EXECUTOR)
-		take(&from);
-	if (*packed & HAS_COMPLETION)
-		take(&from);
+	if (*packed & PACKED_ATTEMPT)
+		packed_number(&from);
+	if (*packed & PACKED_EXECUTOR)
+		packed_number(&from);
+	if (*packed & PACKED_COMPLETION)
+		packed_number(&from);
 	take_stats(p, *packed, from, s, runs);
 }

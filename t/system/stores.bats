@@ -56,7 +56,7 @@ serve_s3() {
 		-master.port "${p[0]}" -master.port.grpc "${p[1]}" -volume.port "${p[2]}" -volume.port.grpc "${p[3]}" \
 		-filer.port "${p[4]}" -filer.port.grpc "${p[5]}" -s3.port "${p[6]}" -s3.port.grpc "${p[7]}" >server.log 2>&1 3>&- &
 	servers+=($!)
-	export AWS_ENDPOINT_URL=http://127.0.0.1:${p[6]}
+	export AWS_ENDPOINT_URL=http://127.0.0.1:${p[6]} AWS_CA_BUNDLE=/etc/ssl/certs/ca-certificates.crt
 	STORE=":s3,provider=Other,env_auth,endpoint='$AWS_ENDPOINT_URL':logs"
 	until_it "curl -s $AWS_ENDPOINT_URL" && rclone -q mkdir "$STORE"
 }

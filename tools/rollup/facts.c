@@ -1,6 +1,7 @@
 #include "rollup/facts.h"
 #include "knowledge/amounts.h"
 #include "mask/digest.h"
+#include "model/series.h"
 #include "rollup/study/setup.h"
 #include <inttypes.h>
 
@@ -159,7 +160,7 @@ nodes_of(struct arena *a, const struct group *query, const struct group *stage, 
 {
 	VEC(const struct declaration *) nodes = {0};
 
-	EACH (s, stage->series) {
+	EACH_SERIES (s, stage) {
 		const struct declaration *d =
 			s->metric->m.type.n ? declared_by(query, s->id) : NULL;
 

@@ -1,9 +1,10 @@
 #include "rollup/operators.h"
 #include "catalog/catalog.h"
+#include "model/series.h"
 
 /* A series, and where the query shows it. */
 struct placed {
-	const struct series *series;
+	struct series series;
 	int64_t node;
 	struct str node_name;
 };
@@ -22,7 +23,7 @@ place(struct search *s, const struct series *series)
 	const struct declaration *any = own ? own : idmap_get(&s->query->app->declared, series->id);
 
 	PUSH(s->arena, s->found,
-	     ((struct placed){series, own ? own->node : NONE, any ? any->names->node : S("")}));
+	     ((struct placed){*series, own ? own->node : NONE, any ? any->names->node : S("")}));
 }
 
 /* The UI takes each of the driver's updates as one more sample. */
@@ -31,15 +32,15 @@ place_driver_update(struct search *s, const struct driver_update *update)
 {
 	const struct declaration *d = idmap_get(&s->query->app->declared, update->id);
 	struct known_metric *metric = NEW(s->arena, struct known_metric);
-	struct series *series = NEW(s->arena, struct series);
 	struct state state = state_of_one(update->value);
 
 	catalog_describe(&(struct catalog){0}, d ? d->names->metric : S(""),
 			 d && d->names->type.n ? d->names->type : S("sql"), &metric->m);
 	state.metric = metric;
 	state.id = update->id;
-	*series = series_of_state(&s->packer, s->arena, &state);
-	place(s, series);
+
+	struct series series = series_of_state(&s->packer, s->arena, &state);
+	place(s, &series);
 }
 
 /* Nodes that are not shown come last, and an accumulator's driver updates after its stages. */
@@ -47,7 +48,7 @@ static int
 by_node(const void *left, const void *right)
 {
 	const struct placed *a = left, *b = right;
-	const struct series *x = a->series, *y = b->series;
+	const struct series *x = &a->series, *y = &b->series;
 
 	if (a->node != b->node)
 		return ORDER((uint64_t)a->node, (uint64_t)b->node);
@@ -55,7 +56,7 @@ by_node(const void *left, const void *right)
 		return ORDER(x->id, y->id);
 	if (!x->stage || !y->stage)
 		return x->stage != y->stage ? ORDER(!x->stage, !y->stage)
-					    : ORDER(x->total, y->total);
+					    : ORDER(series_total(x), series_total(y));
 	return ORDER(x->stage->number, y->stage->number);
 }
 
@@ -73,12 +74,11 @@ stage_ids_of(struct arena *a, const struct placed *first, const struct placed *e
 	VEC(const struct group *) stages = {0};
 	struct buf list = {0};
 
-	for (const struct placed *p = first;
-	     p < end && p->node == first->node &&
-	     (p->node != NONE || p->series->id == first->series->id);
+	for (const struct placed *p = first; p < end && p->node == first->node &&
+					     (p->node != NONE || p->series.id == first->series.id);
 	     p++)
-		if (p->series->stage && !(stages.n && stages.at[stages.n - 1] == p->series->stage))
-			PUSH(a, stages, p->series->stage);
+		if (p->series.stage && !(stages.n && stages.at[stages.n - 1] == p->series.stage))
+			PUSH(a, stages, p->series.stage);
 	if (stages.n == 1)
 		return stages.at[0]->id;
 	SORT(stages, by_stage_number);
@@ -95,12 +95,12 @@ static void
 search_stages(struct search *s)
 {
 	EACH (stage, s->query->stages)
-		EACH (series, (*stage)->series)
+		EACH_SERIES (series, *stage)
 			if (series->metric->m.type.n)
 				place(s, series);
 	/* A stage whose job was lost still belongs to the plan that declares its accumulators. */
 	EACH (stage, s->query->app->jobless) {
-		EACH (series, (*stage)->series) {
+		EACH_SERIES (series, *stage) {
 			const struct declaration *d = declared_by(s->query, series->id);
 
 			if (d && d == idmap_get(&s->query->app->declared, series->id))
@@ -127,15 +127,15 @@ operators_of(struct pooler *p, struct arena *a, const struct model *m, const str
 		bool same_node = all.n++ && first->node != NONE && o[-1].node == first->node;
 
 		*o = (struct operator_metric){
-			.id = first->series->id,
+			.id = first->series.id,
 			.node = first->node,
 			.node_name = first->node_name,
 			.stage_ids = same_node ? o[-1].stage_ids
 					       : stage_ids_of(a, first, s.found.at + s.found.n)};
-		for (p->sorted.n = 0; i < s.found.n && s.found.at[i].series->id == o->id; i++) {
-			const struct series *series = s.found.at[i].series;
+		for (p->sorted.n = 0; i < s.found.n && s.found.at[i].series.id == o->id; i++) {
+			const struct series *series = &s.found.at[i].series;
 
-			PUSH(&p->arena, p->sorted, series);
+			PUSH(&p->arena, p->sorted, *series);
 			o->tasks += series->stage ? group_tasks(series->stage) : 0;
 		}
 		figure_add(p, a, &o->figure, p->sorted.at, p->sorted.n);

@@ -1,5 +1,6 @@
 #include "rollup/sections.h"
 #include "model/labels.h"
+#include "model/series.h"
 
 #include "record/brackets.h"
 #include "rollup/causes.h"
@@ -80,34 +81,33 @@ add_group(struct answer *a, const struct group *g, struct figures figures)
 static int
 by_accumulator(const void *left, const void *right)
 {
-	const struct series *a = *(const struct series *const *)left,
-			    *b = *(const struct series *const *)right;
+	const struct series *a = left, *b = right;
 
-	return a->id != b->id ? ORDER(a->id, b->id) : ORDER(a, b);
+	return a->id != b->id ? ORDER(a->id, b->id) : ORDER(a->first, b->first);
 }
 
 static void
 add_accumulators(struct answer *a, const struct group *stage)
 {
 	struct arena *arena = scratch(a);
-	VEC(const struct series *) sorted = {0};
+	VEC(struct series) sorted = {0};
 	char id[FIXED_TEXT_MAX];
 
-	EACH (s, stage->series)
+	EACH_SERIES (s, stage)
 		if (s->id != NONE)
-			PUSH(arena, sorted, s);
+			PUSH(arena, sorted, *s);
 	SORT(sorted, by_accumulator);
 	EACH (s, sorted) {
 		struct figure f = {0};
-		const struct declaration *d = idmap_get(&stage->app->declared, (*s)->id);
+		const struct declaration *d = idmap_get(&stage->app->declared, s->id);
 
 		figure_add(&a->pooler, arena, &f, s, 1);
 		add_rows(a,
 			 &(struct row_place){
-				 stage->app->name, str_span(id, put_int(id, (*s)->id)), stage->id,
+				 stage->app->name, str_span(id, put_int(id, s->id)), stage->id,
 				 d ? d->names->node : S(""), LEVEL_ACCUMULATOR, known_tasks(stage),
 				 stage->queries.n == 1 ? stage->queries.at[0]->number : NONE,
-				 (*s)->id},
+				 s->id},
 			 (struct figures){&f, 1});
 	}
 }

@@ -1,4 +1,5 @@
 #include "rollup/volumes.h"
+#include "model/series.h"
 
 static int64_t
 plus(int64_t total, int128 more)
@@ -78,9 +79,9 @@ volumes_of(struct arena *a, const struct operator_catalog *c, const struct group
 	for (size_t i = 0; i < query->nodes.n; i++)
 		all[i] = no_volume();
 	EACH (stage, query->stages)
-		EACH (series, (*stage)->series)
+		EACH_SERIES (series, *stage)
 			if (series->metric->m.type.n)
-				take(c, query, all, series->id, series->total, false);
+				take(c, query, all, series->id, series_total(series), false);
 	EACH (update, query->driver_updates)
 		take(c, query, all, update->id, update->value, true);
 	pass_rows_up(query, all, NULL);

@@ -1,6 +1,7 @@
 #include "statdiff/keys.h"
 #include "base/uuid.h"
 #include "model/labels.h"
+#include "model/series.h"
 
 struct str
 name_key(const struct keying *k, const struct group *g)
@@ -31,7 +32,7 @@ operators_hash(struct arena *a, const struct group *stage, bool numbered)
 	struct map seen = {0};
 	uint64_t sum = 0;
 
-	EACH (s, stage->series) {
+	EACH_SERIES (s, stage) {
 		const struct declaration *d = idmap_get(&stage->app->declared, s->id);
 		uint64_t hash = d ? hash_str(d->names->node, numbered ? (uint64_t)d->node : 0) : 0;
 		void **slot = map_at_id(a, &seen, (int64_t)hash);
@@ -73,8 +74,8 @@ role_key(const struct keying *k, const struct group *g)
 					    "sw_bytesWritten", "output_bytesWritten", NULL};
 	unsigned role = 0;
 
-	EACH (s, g->series) {
-		int mark = s->total && s->metric->m.source == SOURCE_TASK
+	EACH_SERIES (s, g) {
+		int mark = s->metric->m.source == SOURCE_TASK && series_total(s)
 				   ? str_index(s->metric->m.name, marks)
 				   : -1;
 

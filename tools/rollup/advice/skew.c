@@ -1,4 +1,5 @@
 /* skew.c - a stage that waited for one task, and what that task was doing. */
+#include "model/series.h"
 #include "rollup/advice/review.h"
 
 /* With few tasks a median says little: it may be the slowest itself. */
@@ -57,18 +58,19 @@ excess_in_a_join(struct stage_view *v, bool made)
 	struct excess most = {0};
 	double count = (double)view_stats(v, M_duration)->w.count;
 
-	EACH (s, v->stage->series) {
+	EACH_SERIES (s, v->stage) {
 		const struct declaration *d =
 			v->query && s->metric->m.type.n ? declared_by(v->query, s->id) : NULL;
 		struct figure f = {0};
 
-		if (!d || d->node < 0 || d->node >= (int64_t)v->query->nodes.n || !s->has_samples ||
+		if (!d || d->node < 0 || d->node >= (int64_t)v->query->nodes.n ||
+		    series_max(s) == INT64_MIN ||
 		    (made ? v->plan->nodes[d->node].type.role != ROLE_JOIN ||
 				     volume_named(&v->study->catalog->operators,
 						  d->names->metric) != VOLUME_ROWS
 			  : !str_is(d->names->metric, "records read")))
 			continue;
-		figure_add(&v->study->pooler, v->arena, &f, &(const struct series *){s}, 1);
+		figure_add(&v->study->pooler, v->arena, &f, s, 1);
 
 		struct excess e = {(double)f.stats.max,
 				   (series_amount(s) - (double)f.stats.max) / (count - 1),

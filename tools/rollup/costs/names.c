@@ -294,7 +294,7 @@ say_mishap(struct page *p, const struct group *stage)
 
 	return stage->status == STATUS_FAILED ? ", failed"
 	       : failed > 0            ? SAY(p, ", %s failed", say_count(p, failed, "attempt"))
-	       : stage->attempts.n > 1 ? SAY(p, ", run %zu times", stage->attempts.n)
+	       : stage->attempts.n > 1 ? SAY(p, ", run %u times", stage->attempts.n)
 				       : "";
 }
 

@@ -1,5 +1,6 @@
 /* plans.c - a query's scans, writes, generated code, and what would keep it off the GPU. */
 #include "catalog/operators.h"
+#include "model/series.h"
 #include "rollup/groups.h"
 #include "rollup/profiler/tables.h"
 
@@ -82,9 +83,9 @@ readings_of(struct arena *a, const struct group *query)
 	struct readings *all = NEW_ARRAY(a, struct readings, query->nodes.n);
 
 	EACH (stage, query->stages)
-		EACH (series, (*stage)->series)
+		EACH_SERIES (series, *stage)
 			if (series->metric->m.type.n)
-				take_reading(all, query, series->id, series->total, false);
+				take_reading(all, query, series->id, series_total(series), false);
 	EACH (update, query->driver_updates)
 		take_reading(all, query, update->id, update->value, true);
 	return all;

@@ -14,11 +14,7 @@ by_length(const void *a, const void *b)
 static bool
 is_even(const struct measures *m, enum measure measure, double tasks)
 {
-	double most = 0;
-
-	for (size_t i = 0; m->series[measure] && i < m->series[measure]->count; i++)
-		most = fmax(most, (double)series_state(m->series[measure], i).stats.max);
-	return most <= 1.5 * m->sum[measure] / tasks;
+	return (double)MAX(series_max(&m->series[measure]), 0) <= 1.5 * m->sum[measure] / tasks;
 }
 
 /*

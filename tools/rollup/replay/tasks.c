@@ -227,7 +227,7 @@ replay_find_tasks(struct replay *r, const struct measure_index *index)
 		if (pooled != run->stage) {
 			measure_stage(index, pooled = run->stage, &m);
 			durations = (struct figure){0};
-			if (m.series[M_duration])
+			if (m.series[M_duration].metric)
 				figure_add(&pooler, &pooler.figures_arena, &durations,
 					   &m.series[M_duration], 1);
 		}

@@ -1,4 +1,5 @@
 #include "rollup/study/measures.h"
+#include "model/series.h"
 
 #define MEASURE_NAME(name) #name,
 
@@ -25,22 +26,25 @@ measure_index_of(struct arena *a, const struct app *app)
 double
 series_amount(const struct series *s)
 {
-	return to_double(MAX(s->total, 0)) /
-	       to_double(power_of_ten(metric_shown_places(&s->metric->m)));
+	int128 total = series_total(s);
+
+	return total <= 0 ? 0
+			  : to_double(total) /
+				    to_double(power_of_ten(metric_shown_places(&s->metric->m)));
 }
 
 void
 measure_stage(const struct measure_index *index, const struct group *stage, struct measures *m)
 {
 	*m = (struct measures){0};
-	EACH (s, stage->series) {
+	EACH_SERIES (s, stage) {
 		size_t rank = s->metric->rank,
 		       at = rank < index->by_rank.n ? index->by_rank.at[rank] : MEASURE_COUNT;
 
 		if (at == MEASURE_COUNT || s->metric->m.type.n)
 			continue;
 		m->sum[at] += series_amount(s);
-		m->series[at] = s;
+		m->series[at] = *s;
 	}
 }
 

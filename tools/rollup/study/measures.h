@@ -22,7 +22,7 @@ enum measure { MEASURES(MEASURE_ENUMERATOR) MEASURE_COUNT };
 /* Times are in ms. A metric that the stage lacks has no series, and a sum of 0. */
 struct measures {
 	double sum[MEASURE_COUNT];
-	const struct series *series[MEASURE_COUNT];
+	struct series series[MEASURE_COUNT];
 };
 
 /* Which measure each of an application's metrics is, by its rank. */

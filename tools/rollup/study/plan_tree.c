@@ -1,4 +1,5 @@
 #include "rollup/study/plan_tree.h"
+#include "model/series.h"
 
 static bool
 starts_a_part(const struct plan_node *n)
@@ -28,7 +29,7 @@ find_part(const struct plan_tree *plan, const struct group *stage)
 {
 	struct plan_node *found[3] = {0};
 
-	EACH (s, stage->series) {
+	EACH_SERIES (s, stage) {
 		const struct declaration *d =
 			s->metric->m.type.n ? declared_by(plan->query, s->id) : NULL;
 

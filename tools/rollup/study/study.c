@@ -118,7 +118,7 @@ view_stats(struct stage_view *v, enum measure measure)
 {
 	if (!v->figures[measure]) {
 		v->figures[measure] = NEW(v->arena, struct figure);
-		if (v->m.series[measure])
+		if (v->m.series[measure].metric)
 			figure_add(&v->study->pooler, v->arena, v->figures[measure],
 				   &v->m.series[measure], 1);
 	}
