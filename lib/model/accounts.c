@@ -62,10 +62,10 @@ life_of(const struct group *g, int64_t end, struct interval span)
 				 MIN(MAX(end == NONE ? span.end : end, span.start), span.end)};
 }
 
-static int64_t
+static int32_t
 units(int64_t count)
 {
-	return MIN(MAX(count, 0), MOST_UNITS);
+	return (int32_t)MIN(MAX(count, 0), MOST_UNITS);
 }
 
 /* Adds to a total that starts as NONE. */

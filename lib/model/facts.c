@@ -14,7 +14,7 @@ struct loader {
 	struct app *app;     /* the current record's */
 	struct group *group; /* the last that was asked for */
 	struct state_reader saved;
-	struct map declared_names, later_attempts;
+	struct map declared, later_attempts;
 };
 
 static struct app *
@@ -44,6 +44,14 @@ keep_text(struct loader *l, struct str *kept, struct str text)
 {
 	if (text.n && (!kept->n || str_cmp(text, *kept) < 0))
 		*kept = arena_str(l->arena, text);
+}
+
+/* The same for a text that many groups have. */
+static void
+keep_name(struct loader *l, struct str *kept, struct str text)
+{
+	if (text.n && (!kept->n || str_cmp(text, *kept) < 0))
+		*kept = *state_intern(&l->saved, text);
 }
 
 static enum status
@@ -103,8 +111,11 @@ attempt_of(struct loader *l, struct group *stage, int64_t id)
 		*(*place = NEW(l->arena, size_t)) = n;
 	}
 	PUSH(l->arena, stage->attempts,
-	     ((struct stage_attempt){
-		     .id = id, .start = NONE, .end = NONE, .declared_tasks = NONE}));
+	     ((struct stage_attempt){.id = id,
+				     .start = NONE,
+				     .end = NONE,
+				     .declared_tasks = NONE,
+				     .checks = NEW(&l->model->unlinked, struct attempt_checks)}));
 	return &stage->attempts.at[stage->attempts.n - 1];
 }
 
@@ -118,7 +129,7 @@ add_lineage(struct loader *l, struct group *stage, const struct record *rec)
 	keep_text(l, &to->rdd_ids, rec_text(rec, STAGE_rddIds));
 	keep_text(l, &to->input_ids, rec_text(rec, STAGE_inputRddIds));
 	keep_text(l, &to->cached, rec_text(rec, STAGE_cachedRdds));
-	keep_text(l, &to->rdd_names, rec_text(rec, STAGE_rddNames));
+	keep_name(l, &to->rdd_names, rec_text(rec, STAGE_rddNames));
 }
 
 static void
@@ -134,8 +145,8 @@ add_stage(struct loader *l, const struct record *rec)
 	a->end = MAX(a->end, rec_int(rec, STAGE_endTime));
 	a->declared_tasks = MAX(a->declared_tasks, rec_int(rec, STAGE_declaredTasks));
 	stage->profile = MAX(stage->profile, rec_int(rec, STAGE_profileId));
-	keep_text(l, &stage->name, rec_text(rec, STAGE_name));
-	keep_text(l, &stage->scopes, rec_text(rec, STAGE_scopes));
+	keep_name(l, &stage->name, rec_text(rec, STAGE_name));
+	keep_name(l, &stage->scopes, rec_text(rec, STAGE_scopes));
 	keep_text(l, &a->reason, rec_text(rec, STAGE_reason));
 	if (l->model->detailed && rec_text(rec, STAGE_parentIds).n + rec_text(rec, STAGE_rddIds).n)
 		add_lineage(l, stage, rec);
@@ -149,11 +160,11 @@ add_job(struct loader *l, const struct record *rec)
 	note_event(job, rec, JOB_status);
 	job->query_id = MAX(job->query_id, rec_int(rec, JOB_sqlId));
 	keep_text(l, &job->stage_ids, rec_text(rec, JOB_stageIds));
-	keep_text(l, &job->name, rec_text(rec, JOB_description));
+	keep_name(l, &job->name, rec_text(rec, JOB_description));
 	keep_text(l, &job->reason, rec_text(rec, JOB_reason));
-	keep_text(l, &job->settings_id, rec_text(rec, JOB_settingsId));
-	keep_text(l, &job->pool, rec_text(rec, JOB_pool));
-	keep_text(l, &job->stream_id, rec_text(rec, JOB_streamId));
+	keep_name(l, &job->settings_id, rec_text(rec, JOB_settingsId));
+	keep_name(l, &job->pool, rec_text(rec, JOB_pool));
+	keep_name(l, &job->stream_id, rec_text(rec, JOB_streamId));
 	job->batch_id = MAX(job->batch_id, rec_int(rec, JOB_batchId));
 }
 
@@ -175,7 +186,7 @@ add_query(struct loader *l, const struct record *rec)
 
 	note_event(query, rec, QUERY_status);
 	query->root_id = MAX(query->root_id, rec_int(rec, QUERY_rootId));
-	keep_text(l, &query->name, rec_text(rec, QUERY_description));
+	keep_name(l, &query->name, rec_text(rec, QUERY_description));
 	keep_text(l, &query->reason, rec_text(rec, QUERY_reason));
 }
 
@@ -283,32 +294,29 @@ add_planned(struct loader *l, const struct record *rec)
 	PUSH(l->arena, query->planned, rec_keep(l->arena, rec));
 }
 
-/* Few plans have many different ones. */
-static const struct declared_names *
-names_of(struct loader *l, const struct record *rec)
+static const struct declared *
+declared_in(struct loader *l, const struct record *rec)
 {
-	const struct str *texts[] = {
-		state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
-		state_intern(&l->saved, rec_span(rec, DECLARE_metricName, DECLARE_metricType))};
-	void **slot =
-		map_at(l->arena, &l->declared_names, (struct str){(char *)texts, sizeof(texts)});
+	const struct str *name = state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
+			 *metric = state_intern(
+				 &l->saved, rec_span(rec, DECLARE_metricName, DECLARE_metricType));
+	size_t length = rec_text(rec, DECLARE_metricName).n;
+	struct declared as = {revision_order(rec_int(rec, DECLARE_revision)),
+			      rec_int(rec, DECLARE_nodeId),
+			      *name,
+			      {metric->p, length},
+			      str_from(*metric, MIN(length + 1, metric->n))};
 
-	if (!*slot) {
-		*slot = NEW(l->arena, struct declared_names);
-		*(struct declared_names *)*slot = (struct declared_names){
-			*texts[0], arena_str(l->arena, rec_text(rec, DECLARE_metricName)),
-			arena_str(l->arena, rec_text(rec, DECLARE_metricType))};
-	}
-	return *slot;
+	return (const struct declared *)map_intern(l->arena, &l->declared,
+						   (struct str){(const char *)&as, sizeof(as)})
+		->p;
 }
 
 static void
 add_declaration(struct loader *l, const struct record *rec)
 {
 	struct group *query = group_of(l, LEVEL_SQL, rec, DECLARE_sqlId);
-	struct declaration d = {rec_int(rec, DECLARE_accumulatorId),
-				revision_order(rec_int(rec, DECLARE_revision)),
-				rec_int(rec, DECLARE_nodeId), names_of(l, rec)};
+	struct declaration d = {rec_int(rec, DECLARE_accumulatorId), declared_in(l, rec)};
 
 	PUSH(&l->model->unlinked, query->declarations, d);
 }
@@ -323,7 +331,7 @@ add_driver_update(struct loader *l, const struct record *rec)
 	if (update.value < 0) /* unset */
 		return;
 	PUSH(l->arena, query->driver_updates, update);
-	*idmap_at(l->arena, &l->app->owners, update.id) = l->app;
+	*idmap_at(&l->model->owners_arena, &l->app->owners, update.id) = l->app;
 }
 
 static void
@@ -342,7 +350,7 @@ add_state(struct loader *l, const struct record *rec)
 	if (s->metric->m.source == SOURCE_TASK) {
 		struct stage_attempt *a = attempt_of(l, stage, s->attempt);
 
-		a->samples += s->stats.w.count;
+		a->checks->samples += s->stats.w.count;
 		a->sampled_ms += str_is(s->metric->m.name, "duration") ? s->stats.w.total : 0;
 	}
 }
@@ -363,7 +371,7 @@ add_tally(struct loader *l, const struct record *rec)
 			   : NULL;
 	PUSH(l->arena, stage->tallies, t);
 	a->seen_tasks += t.count;
-	a->successes += t.outcome == OUTCOME_OK ? t.count : 0;
+	a->checks->successes += t.outcome == OUTCOME_OK ? t.count : 0;
 	a->tallied_ms += t.duration_ms;
 	keep_text(l, &group_named(l->model, l->app, LEVEL_EXECUTOR, *t.executor)->name, *t.host);
 	l->app->seen.records += t.count;
@@ -374,7 +382,7 @@ add_task_counts(struct loader *l, const struct record *rec)
 {
 	struct task_counts *counts = &attempt_of(l, group_of(l, LEVEL_STAGE, rec, LEDGER_stageId),
 						 rec_int(rec, LEDGER_attempt))
-					      ->counts;
+					      ->checks->counts;
 
 	if (task_counts_read(&l->saved, rec, counts))
 		l->app->seen.records += rec_int(rec, LEDGER_omittedRecords);
@@ -385,11 +393,23 @@ add_slowest(struct loader *l, const struct record *rec)
 {
 	struct group *stage = group_of(l, LEVEL_STAGE, rec, SLOWEST_stageId);
 
-	attempt_of(l, stage, rec_int(rec, SLOWEST_attempt))->counts.slowest--;
+	attempt_of(l, stage, rec_int(rec, SLOWEST_attempt))->checks->counts.slowest--;
 	if (!l->model->detailed)
 		return;
-	stage->slowest = stage->slowest ? stage->slowest : NEW(l->arena, struct slowest);
-	slowest_read(&l->saved, rec, stage->slowest);
+
+	struct slowest all;
+	size_t had = all.n = stage->slowest ? stage->slowest->n : 0;
+
+	if (had)
+		memcpy(all.at, stage->slowest->at, had * sizeof(*all.at));
+	slowest_read(&l->saved, rec, &all);
+	/* Many stages have one task, and get room for no more. */
+	if (had < 2 && all.n > had)
+		stage->slowest =
+			arena_alloc(l->arena, had ? sizeof(all) : offsetof(struct slowest, at[1]));
+	if (all.n)
+		memcpy(stage->slowest, &all,
+		       offsetof(struct slowest, at) + all.n * sizeof(*all.at));
 }
 
 static void

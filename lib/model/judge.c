@@ -44,13 +44,14 @@ ends_are_whole(const struct app *app)
 static int
 balance(const struct app *app, const struct stage_attempt *a)
 {
-	const int orders[] = {ORDER(a->seen_tasks, a->counts.tasks),
-			      ORDER(a->samples, a->counts.samples),
-			      ORDER(a->busy.tasks, a->counts.tasks), ORDER(0, a->counts.slowest)};
+	const int orders[] = {ORDER(a->seen_tasks, a->checks->counts.tasks),
+			      ORDER(a->checks->samples, a->checks->counts.samples),
+			      ORDER(a->busy.tasks, a->checks->counts.tasks),
+			      ORDER(0, a->checks->counts.slowest)};
 
 	for (size_t i = 0; i < COUNT(orders) && app->format > 1; i++)
 		if (orders[i])
-			return a->counts.tasks ? orders[i] : -1;
+			return a->checks->counts.tasks ? orders[i] : -1;
 	return ORDER(a->sampled_ms, a->tallied_ms);
 }
 
@@ -108,12 +109,12 @@ count_task_ends(const struct group *stage, bool all_counted, int64_t *declared, 
 			int64_t late = MAX(earlier_successes - (widest - a->declared_tasks), 0);
 
 			*declared += a->declared_tasks;
-			*seen += MIN(a->seen_tasks + a->counts.omitted_tasks + late,
+			*seen += MIN(a->seen_tasks + a->checks->counts.omitted_tasks + late,
 				     a->declared_tasks);
 		}
 		if (a->status != STATUS_SUCCEEDED)
-			earlier_successes +=
-				a->successes + (all_counted ? 0 : a->counts.omitted_tasks);
+			earlier_successes += a->checks->successes +
+					     (all_counted ? 0 : a->checks->counts.omitted_tasks);
 	}
 }
 

@@ -73,7 +73,8 @@ by_attempt(const void *a, const void *b)
 static void
 finish_stage(struct model *m, struct group *stage)
 {
-	PUSH(&m->arena, stage->stages, stage);
+	stage->stages.at = &stage->app->stages.all.at[stage->place];
+	stage->stages.n = stage->stages.cap = 1;
 	SORT(stage->attempts, by_attempt);
 	EACH (a, stage->attempts) {
 		int64_t ms = elapsed(a->start, a->end);
@@ -139,10 +140,10 @@ by_accumulator(const void *left, const void *right)
 	int order = ORDER(a->id, b->id);
 
 	if (!order)
-		order = ORDER(!a->names->node.n, !b->names->node.n);
+		order = ORDER(!a->as->node_name.n, !b->as->node_name.n);
 	if (!order)
-		order = ORDER(b->revision, a->revision);
-	return order ? order : ORDER((uint64_t)a->node, (uint64_t)b->node);
+		order = ORDER(b->as->revision, a->as->revision);
+	return order ? order : ORDER((uint64_t)a->as->node, (uint64_t)b->as->node);
 }
 
 /*
@@ -214,10 +215,16 @@ keep_declarations(struct model *m, struct group *query)
 	sort_elements(all, used, sizeof(*all), by_accumulator);
 	query->declarations.n = query->declarations.cap = 0;
 	for (uint32_t i = 0; i < used; i++) {
-		if (all[i].revision < query->last_revision)
-			all[i].node = NONE;
-		if (!i || all[i].id != all[i - 1].id)
-			PUSH(&m->arena, query->declarations, all[i]);
+		if (i && all[i].id == all[i - 1].id)
+			continue;
+		if (all[i].as->revision < query->last_revision) {
+			struct declared *gone =
+				memcpy(NEW(&m->arena, struct declared), all[i].as, sizeof(*gone));
+
+			gone->node = NONE;
+			all[i].as = gone;
+		}
+		PUSH(&m->arena, query->declarations, all[i]);
 	}
 	EACH (d, query->declarations)
 		*idmap_at(&m->arena, &query->app->declared, d->id) = d;

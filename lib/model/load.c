@@ -102,6 +102,7 @@ model_load(struct model *m, struct reader *in, const struct knowledge *k, bool d
 	rank_metrics(m);
 	if (!finish_apps(m, 2, finish_half))
 		return false;
+	arena_free(&m->owners_arena);
 	EACH (loss, m->losses)
 		if (loss->source.n)
 			warning("%.*s could not be read, and is in none of these numbers",

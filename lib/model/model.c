@@ -22,15 +22,16 @@ groups_at(struct app *app, enum level level)
 static struct group *
 new_group(struct model *m, struct app *app, enum level level, int64_t number, struct str id)
 {
-	struct group *g = arena_alloc(&m->arena, level == LEVEL_JOB     ? ENDING_WITH(batch_id)
-						 : level == LEVEL_SQL   ? ENDING_WITH(planned)
-						 : level == LEVEL_STAGE ? ENDING_WITH(photon_peak)
-									: sizeof(*g));
+	size_t size = level == LEVEL_JOB     ? ENDING_WITH(batch_id)
+		      : level == LEVEL_SQL   ? ENDING_WITH(planned)
+		      : level == LEVEL_STAGE ? ENDING_WITH(photon_peak)
+					     : sizeof(struct group);
+	struct group *g = arena_alloc(&m->arena, size + id.n + 1);
 
 	g->level = level;
 	g->app = app;
 	g->number = number;
-	g->id = id;
+	g->id = str_span((char *)g + size, str_copy((char *)g + size, id));
 	g->start = g->end = g->wall_ms = NONE;
 	g->time = no_time_shares;
 	if (level == LEVEL_JOB)
@@ -50,8 +51,7 @@ group_numbered(struct model *m, struct app *app, enum level level, int64_t numbe
 	char id[FIXED_TEXT_MAX];
 
 	if (!*slot)
-		*slot = new_group(m, app, level, number,
-				  arena_str(&m->arena, str_span(id, put_int(id, number))));
+		*slot = new_group(m, app, level, number, str_span(id, put_int(id, number)));
 	return *slot;
 }
 
@@ -61,7 +61,7 @@ group_named(struct model *m, struct app *app, enum level level, struct str id)
 	void **slot = map_at(&m->arena, &groups_at(app, level)->by_id, id);
 
 	if (!*slot)
-		*slot = new_group(m, app, level, NONE, arena_str(&m->arena, id));
+		*slot = new_group(m, app, level, NONE, id);
 	return *slot;
 }
 
@@ -189,6 +189,7 @@ model_free(struct model *m)
 {
 	out_free(&m->unknown);
 	arena_free(&m->unlinked);
+	arena_free(&m->owners_arena);
 	arena_free(&m->states_arena);
 	arena_free(&m->arena);
 }

@@ -28,25 +28,33 @@ extern const char *const level_names[];
 enum status { STATUS_UNKNOWN, STATUS_RUNNING, STATUS_ENDED, STATUS_SUCCEEDED, STATUS_FAILED };
 extern const char *const status_names[];
 
-struct stage_attempt {
-	int64_t id, start, end, declared_tasks;
-	int64_t seen_tasks, successes; /* by its tallies */
-	int128 tallied_ms, sampled_ms; /* its task time, by its tallies and by its states */
-	int64_t samples;               /* of task metrics, by its states */
+/* What shows whether an attempt's records are all there. */
+struct attempt_checks {
 	struct task_counts counts;
+	int64_t successes; /* by its tallies */
+	int64_t samples;   /* of task metrics, by its states */
+};
+
+struct stage_attempt {
+	int128 tallied_ms, sampled_ms; /* its task time, by its tallies and by its states */
+	int64_t id, start, end, declared_tasks;
+	int64_t seen_tasks;            /* by its tallies */
+	struct attempt_checks *checks; /* until the application has been judged */
 	struct busy busy;
 	enum status status;
 	struct str reason;
 };
 
-struct declared_names {
-	struct str node, metric, type;
+/* What a plan says of an accumulator. Plans that say the same share one. */
+struct declared {
+	int64_t revision, node;
+	struct str node_name, metric, type;
 };
 
 /* An accumulator of a query's plan. Once that is linked, only those that have a value are left. */
 struct declaration {
-	int64_t id, revision, node;
-	const struct declared_names *names;
+	int64_t id;
+	const struct declared *as;
 };
 
 /* A node of a query's plan. Once that is linked, its id is its place in the list. */
@@ -130,8 +138,9 @@ struct group {
 			int64_t last_revision, root_id;
 			int64_t plans; /* that were logged; 0 if that is not known */
 			LIST(struct group *) jobs;
-			struct group *stream;   /* that it is a batch of, or NULL */
-			struct records planned; /* joins that adaptive execution replaced */
+			struct group *stream; /* that it is a batch of, or NULL */
+			LIST(const struct record *)
+			planned; /* joins that adaptive execution replaced */
 		};
 		struct { /* a stream; its wall time is that of its median batch */
 			struct records batches; /* that reported their progress, in order */
@@ -190,7 +199,7 @@ struct app {
 	const struct knowledge *knowledge;
 	struct idmap declared; /* an accumulator's id to a declaration of it */
 	/* To its stage; or to the application if several stages or the driver add to it, since its
-	 * completion values are then running totals. */
+	 * completion values are then running totals. It is gone once the model is loaded. */
 	struct idmap owners;
 	struct map settings_by_key;
 	VEC(struct setting *) settings;
@@ -232,7 +241,8 @@ struct loss {
 struct model {
 	struct arena arena;
 	struct arena states_arena; /* lets a stage's states grow in place */
-	struct arena unlinked;     /* of nodes and declarations as they came */
+	struct arena owners_arena;
+	struct arena unlinked; /* for what only linking and judging need */
 	struct packer packer;
 	struct map apps_by_name;
 	VEC(struct app *) apps; /* by name */

@@ -66,7 +66,7 @@ stage_add_state(struct model *m, struct group *stage, const struct state *s)
 	if (s->id == NONE)
 		return;
 
-	void **owner = idmap_at(&m->arena, &stage->app->owners, s->id);
+	void **owner = idmap_at(&m->owners_arena, &stage->app->owners, s->id);
 	*owner = !*owner || *owner == stage ? (void *)stage : stage->app;
 }
 
@@ -79,7 +79,7 @@ late_type(const struct series *s)
 					      ? idmap_get(&s->stage->app->declared, s->id)
 					      : NULL;
 
-	return d ? d->names->type : S("");
+	return d ? d->as->type : S("");
 }
 
 static bool

@@ -33,10 +33,11 @@ sweep_add(struct sweep *s, enum presence what, struct due *whose, struct interva
 	int64_t start = MAX(when.start, s->span.start), end = MIN(when.end, s->span.end);
 	int64_t change = (int64_t)(MIN(amount, MOST_AT_ONCE) * ONE + 0.5);
 
+	whose->what = what;
 	if (start >= end)
 		return;
-	add_edge(s, (struct edge){start, change, whose, what});
-	add_edge(s, (struct edge){end, -change, whose, what});
+	add_edge(s, (struct edge){start, change, whose});
+	add_edge(s, (struct edge){end, -change, whose});
 }
 
 /* `rate` is what each ms from now until then adds. */
@@ -106,15 +107,15 @@ cross(struct moment *now, const struct edge *e)
 	double going = -(double)e->change / ONE;
 	struct due *d = e->whose;
 
-	now->present[e->what] += e->change;
-	if (e->what == PRESENT_TASKS) {
+	now->present[d->what] += e->change;
+	if (d->what == PRESENT_TASKS) {
 		now->cores_used += (int128)e->change * d->cores_per_task;
 		d->wall_ms += going * now->rate.wall_ms;
 		d->idle_core_ms += going * now->rate.idle_core_ms;
-	} else if (e->what == PRESENT_JOB) {
+	} else if (d->what == PRESENT_JOB) {
 		d->waiting_ms += going * now->rate.waiting_ms;
 		d->unstaffed_ms += going * now->rate.unstaffed_ms;
-	} else if (e->what == PRESENT_QUERY) {
+	} else if (d->what == PRESENT_QUERY) {
 		d->driver_ms += going * now->rate.driver_ms;
 	} else {
 		now->cores += e->change / ONE * d->cores;

@@ -11,8 +11,10 @@ enum presence { PRESENT_TASKS, PRESENT_JOB, PRESENT_QUERY, PRESENT_EXECUTOR };
 
 /* What one group is due, unrounded. It is the caller's, and all zeroes at first. */
 struct due {
-	int64_t cores_per_task, cores,
-		gpus; /* set by the caller: of a stage in millionths, or of an executor */
+	enum presence what;
+	int32_t cores, gpus;
+	int64_t cores_per_task; /* in millionths; the caller sets this of a stage, and the two above
+				   of an executor */
 	double wall_ms, idle_core_ms, waiting_ms, unstaffed_ms, driver_ms;
 };
 
@@ -20,7 +22,6 @@ struct due {
 struct edge {
 	int64_t time, change; /* in units of 2^-16 */
 	struct due *whose;
-	enum presence what;
 };
 
 /* Set `arena`, `span` and `first_work`, and leave the rest zero. */

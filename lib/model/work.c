@@ -101,9 +101,10 @@ take_series(struct survey *s, const struct series *series)
 	int128 total = series_total(series);
 	const struct declaration *own = s->query ? declared_by(s->query, series->id) : NULL;
 	const struct declaration *any = own ? own : idmap_get(&s->stage->app->declared, series->id);
-	struct draft_step *d = own && own->node >= 0 && own->node < (int64_t)s->query->nodes.n
-				       ? draft_of(s, &s->query->nodes.at[own->node])
-				       : NULL;
+	struct draft_step *d =
+		own && own->as->node >= 0 && own->as->node < (int64_t)s->query->nodes.n
+			? draft_of(s, &s->query->nodes.at[own->as->node])
+			: NULL;
 
 	if (d && volume_named(s->catalog, m->name) == VOLUME_ROWS && fits_int64(total)) {
 		d->step.rows = (int64_t)total;
@@ -120,8 +121,8 @@ take_series(struct survey *s, const struct series *series)
 	/* Without its node, nothing says what an inclusive timer includes. */
 	if (!d && timer && timer->kind <= TIMER_WAIT) {
 		d = add_draft(s, NULL,
-			      any && any->names->node.n ? any->names->node
-							: name_by_scopes(s, timer->only_of));
+			      any && any->as->node_name.n ? any->as->node_name
+							  : name_by_scopes(s, timer->only_of));
 		d->own_ms = r.ms;
 		d->step.timer = m->name;
 	}

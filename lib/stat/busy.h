@@ -28,7 +28,7 @@ struct busy {
 	int64_t tasks;
 	int64_t timed;          /* those whose times are known */
 	struct interval extent; /* of those */
-	VEC(struct interval) exact;
+	LIST(struct interval) exact;
 	struct bucket *buckets; /* a ring, or NULL */
 	unsigned shift;         /* a bucket is 2^shift ms wide */
 };

@@ -150,8 +150,8 @@ write_attempts(struct out *o, const struct group *stage)
 static int
 by_node(const void *a, const void *b)
 {
-	return ORDER((*(const struct declaration *const *)a)->node,
-		     (*(const struct declaration *const *)b)->node);
+	return ORDER((*(const struct declaration *const *)a)->as->node,
+		     (*(const struct declaration *const *)b)->as->node);
 }
 
 /* "name(id)" for each node of the query's last plan that the stage updated a metric of. */
@@ -164,15 +164,15 @@ nodes_of(struct arena *a, const struct group *query, const struct group *stage, 
 		const struct declaration *d =
 			s->metric->m.type.n ? declared_by(query, s->id) : NULL;
 
-		if (d && d->node != NONE)
+		if (d && d->as->node != NONE)
 			PUSH(a, nodes, d);
 	}
 	SORT(nodes, by_node);
 	list->n = 0;
 	for (size_t i = 0; i < nodes.n; i++)
-		if (!i || nodes.at[i]->node != nodes.at[i - 1]->node)
+		if (!i || nodes.at[i]->as->node != nodes.at[i - 1]->as->node)
 			buf_printf(list, "%s%.*s(%" PRId64 ")", i ? "," : "",
-				   FMT(nodes.at[i]->names->node), nodes.at[i]->node);
+				   FMT(nodes.at[i]->as->node_name), nodes.at[i]->as->node);
 	return buf_str(list);
 }
 

@@ -23,7 +23,8 @@ place(struct search *s, const struct series *series)
 	const struct declaration *any = own ? own : idmap_get(&s->query->app->declared, series->id);
 
 	PUSH(s->arena, s->found,
-	     ((struct placed){*series, own ? own->node : NONE, any ? any->names->node : S("")}));
+	     ((struct placed){*series, own ? own->as->node : NONE,
+			      any ? any->as->node_name : S("")}));
 }
 
 /* The UI takes each of the driver's updates as one more sample. */
@@ -34,8 +35,8 @@ place_driver_update(struct search *s, const struct driver_update *update)
 	struct known_metric *metric = NEW(s->arena, struct known_metric);
 	struct state state = state_of_one(update->value);
 
-	catalog_describe(&(struct catalog){0}, d ? d->names->metric : S(""),
-			 d && d->names->type.n ? d->names->type : S("sql"), &metric->m);
+	catalog_describe(&(struct catalog){0}, d ? d->as->metric : S(""),
+			 d && d->as->type.n ? d->as->type : S("sql"), &metric->m);
 	state.metric = metric;
 	state.id = update->id;
 

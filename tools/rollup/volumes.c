@@ -31,11 +31,11 @@ take(const struct operator_catalog *c, const struct group *query, struct volume 
 {
 	const struct declaration *d = declared_by(query, id);
 
-	if (!d || d->node < 0 || d->node >= (int64_t)query->nodes.n)
+	if (!d || d->as->node < 0 || d->as->node >= (int64_t)query->nodes.n)
 		return;
 
-	struct volume *v = &all[d->node];
-	enum volume_kind kind = volume_named(c, d->names->metric);
+	struct volume *v = &all[d->as->node];
+	enum volume_kind kind = volume_named(c, d->as->metric);
 
 	v->driver_counts_rows |= by_driver && kind == VOLUME_ROWS;
 	/* The driver posts a total, and may post it again. */
@@ -44,7 +44,7 @@ take(const struct operator_catalog *c, const struct group *query, struct volume 
 			by_driver ? MAX(v->of[kind], plus(0, value)) : plus(v->of[kind], value);
 	else if (kind < VOLUME_KINDS && by_driver)
 		v->of[kind] = plus(v->of[kind],
-				   str_is(d->names->type, "nsTiming") ? value / 1000000 : value);
+				   str_is(d->as->type, "nsTiming") ? value / 1000000 : value);
 }
 
 /* A node that counts no rows passes on those of its children. */

@@ -386,11 +386,12 @@ static void
 write_configs(struct out *o, struct comparison *c)
 {
 	const struct app *apps[SIDES] = {c->app.groups[BEFORE]->app, c->app.groups[AFTER]->app};
-	struct map written = {0}, pair_of = {0};
+	struct map written = {0};
+	struct idmap pair_of[SIDES] = {0};
 
 	EACH (p, c->queries)
 		for (enum side s = BEFORE; s < SIDES && is_paired(p); s++)
-			*map_at_id(&c->arena, &pair_of, (intptr_t)p->groups[s]) = p;
+			*idmap_at(&c->arena, &pair_of[s], p->groups[s]->number) = p;
 	write_config(o, c, &written, &c->app, S("spark.version"),
 		     (struct str[]){apps[BEFORE]->spark_version, apps[AFTER]->spark_version});
 	for (int of_queries = 0; of_queries < 2; of_queries++) {
@@ -398,12 +399,8 @@ write_configs(struct out *o, struct comparison *c)
 			EACH (it, apps[s]->settings) {
 				struct str name = (*it)->name;
 				const struct pair *p =
-					(*it)->query == NONE
-						? &c->app
-						: map_get_id(&pair_of,
-							     (intptr_t)idmap_get(
-								     &apps[s]->queries.by_number,
-								     (*it)->query));
+					(*it)->query == NONE ? &c->app
+							     : idmap_get(&pair_of[s], (*it)->query);
 
 				if (p && of_queries == (p != &c->app))
 					write_config(o, c, &written, p, name,

@@ -34,7 +34,8 @@ operators_hash(struct arena *a, const struct group *stage, bool numbered)
 
 	EACH_SERIES (s, stage) {
 		const struct declaration *d = idmap_get(&stage->app->declared, s->id);
-		uint64_t hash = d ? hash_str(d->names->node, numbered ? (uint64_t)d->node : 0) : 0;
+		uint64_t hash =
+			d ? hash_str(d->as->node_name, numbered ? (uint64_t)d->as->node : 0) : 0;
 		void **slot = map_at_id(a, &seen, (int64_t)hash);
 
 		sum += *slot ? 0 : hash;

@@ -63,12 +63,12 @@ excess_in_a_join(struct stage_view *v, bool made)
 			v->query && s->metric->m.type.n ? declared_by(v->query, s->id) : NULL;
 		struct figure f = {0};
 
-		if (!d || d->node < 0 || d->node >= (int64_t)v->query->nodes.n ||
+		if (!d || d->as->node < 0 || d->as->node >= (int64_t)v->query->nodes.n ||
 		    series_max(s) == INT64_MIN ||
-		    (made ? v->plan->nodes[d->node].type.role != ROLE_JOIN ||
-				     volume_named(&v->study->catalog->operators,
-						  d->names->metric) != VOLUME_ROWS
-			  : !str_is(d->names->metric, "records read")))
+		    (made ? v->plan->nodes[d->as->node].type.role != ROLE_JOIN ||
+				     volume_named(&v->study->catalog->operators, d->as->metric) !=
+					     VOLUME_ROWS
+			  : !str_is(d->as->metric, "records read")))
 			continue;
 		figure_add(&v->study->pooler, v->arena, &f, s, 1);
 

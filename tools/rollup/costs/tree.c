@@ -84,9 +84,8 @@ add_driver(struct costs *t, struct cost *parent, const struct group *query)
 		const struct declaration *d = declared_by(query, update->id);
 
 		if (d)
-			ms[volume_named(&t->study->catalog->operators, d->names->metric)] +=
-				(double)update->value /
-				(str_is(d->names->type, "nsTiming") ? 1e6 : 1);
+			ms[volume_named(&t->study->catalog->operators, d->as->metric)] +=
+				(double)update->value / (str_is(d->as->type, "nsTiming") ? 1e6 : 1);
 	}
 	take(t, parent, PART_COMMITTING, 0, query, &left, ms[VOLUME_COMMITTING]);
 	if (t->timed && query->start > a->start + a->startup_ms)

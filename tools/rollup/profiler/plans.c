@@ -64,17 +64,16 @@ take_reading(struct readings *all, const struct group *query, int64_t id, int128
 					    "GPU decode time", NULL};
 	const struct declaration *d = declared_by(query, id);
 
-	if (!d || d->node < 0 || d->node >= (int64_t)query->nodes.n)
+	if (!d || d->as->node < 0 || d->as->node >= (int64_t)query->nodes.n)
 		return;
 
-	struct readings *r = &all[d->node];
-	int at = str_is(d->names->metric, "cumulative time") ? 1
-							     : str_index(d->names->metric, names);
+	struct readings *r = &all[d->as->node];
+	int at = str_is(d->as->metric, "cumulative time") ? 1 : str_index(d->as->metric, names);
 	if (at < 0)
 		return;
 	r->of[at] = by_driver ? MAX(r->of[at], value) : r->of[at] + value;
 	r->known[at] = true;
-	r->in_ns[at] = str_is(d->names->type, "nsTiming");
+	r->in_ns[at] = str_is(d->as->type, "nsTiming");
 }
 
 static const struct readings *

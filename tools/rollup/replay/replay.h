@@ -54,8 +54,9 @@ struct moment {
 	struct stage_run *starts, *ends; /* the attempt that it starts or ends, if any */
 	struct race *race; /* this and the next two, of a job's start; it may be NULL */
 	uint32_t place_in_race, job_place;
-	uint32_t place, waits_for;
-	bool in_job; /* the gap before it is part of a job */
+	uint32_t place;
+	unsigned waits_for : 31;
+	bool in_job : 1; /* the gap before it is part of a job */
 };
 
 struct follower {

@@ -33,12 +33,11 @@ find_part(const struct plan_tree *plan, const struct group *stage)
 		const struct declaration *d =
 			s->metric->m.type.n ? declared_by(plan->query, s->id) : NULL;
 
-		if (!d || d->node < 0 || d->node >= (int64_t)plan->query->nodes.n)
+		if (!d || d->as->node < 0 || d->as->node >= (int64_t)plan->query->nodes.n)
 			continue;
 
-		struct plan_node *n = &plan->nodes[d->node];
-		bool writes =
-			str_has(d->names->metric, "writ") || str_is(d->names->metric, "data size");
+		struct plan_node *n = &plan->nodes[d->as->node];
+		bool writes = str_has(d->as->metric, "writ") || str_is(d->as->metric, "data size");
 		size_t rank = n->type.role != ROLE_EXCHANGE && n->type.role != ROLE_BROADCAST ? 0
 			      : writes || !n->parent                                          ? 1
 											      : 2;
@@ -63,7 +62,8 @@ plan_tree_of(struct arena *a, const struct operator_catalog *c, const struct gro
 	struct plan_tree *plan = NEW(a, struct plan_tree);
 	const struct volume *volumes = volumes_of(a, c, query);
 
-	*plan = (struct plan_tree){query, NEW_ARRAY(a, struct plan_node, query->nodes.n)};
+	*plan = (struct plan_tree){query, NEW_ARRAY(a, struct plan_node, query->nodes.n),
+				   NEW_ARRAY(a, const struct plan_node *, query->stages.n)};
 	EACH (node, query->nodes) {
 		struct plan_node *n = &plan->nodes[node->id];
 		int64_t reused = reused_node(query, node);
@@ -86,11 +86,30 @@ plan_tree_of(struct arena *a, const struct operator_catalog *c, const struct gro
 	EACH (stage, query->stages) {
 		struct plan_node *top = find_part(plan, *stage);
 
-		*map_at_id(a, &plan->top_of_stage, (*stage)->number) = top;
+		plan->tops[stage - query->stages.at] = top;
 		if (top)
 			PUSH(a, top->stages, *stage);
 	}
 	return plan;
+}
+
+static int
+by_stage_number(const void *stage, const void *listed)
+{
+	return ORDER(((const struct group *)stage)->number,
+		     (*(struct group *const *)listed)->number);
+}
+
+const struct plan_node *
+part_of_stage(const struct plan_tree *plan, const struct group *stage)
+{
+	struct group *const *listed =
+		plan && plan->query->stages.n
+			? bsearch(stage, plan->query->stages.at, plan->query->stages.n,
+				  sizeof(struct group *), by_stage_number)
+			: NULL;
+
+	return listed ? plan->tops[listed - plan->query->stages.at] : NULL;
 }
 
 const struct plan_node *

@@ -8,30 +8,26 @@ struct plan_node {
 	struct operator_type type;
 	const struct volume *volume;
 	struct plan_node *parent, *reused;
-	VEC(struct plan_node *) children;
+	LIST(struct plan_node *) children;
 	/* The top of the part of the plan that one stage runs. An exchange goes with its writer. */
 	struct plan_node *top;
 	/* Of a top: its part's nodes, from itself down; the exchanges that those read; and its
 	 * stages. */
-	VEC(const struct plan_node *) part, inputs;
-	VEC(const struct group *) stages;
+	LIST(const struct plan_node *) part, inputs;
+	LIST(const struct group *) stages;
 };
 
 struct plan_tree {
 	const struct group *query;
-	struct plan_node *nodes; /* by id */
-	struct map top_of_stage;
+	struct plan_node *nodes;       /* by id */
+	const struct plan_node **tops; /* of the query's stages, in their order */
 };
 
 struct plan_tree *plan_tree_of(struct arena *a, const struct operator_catalog *c,
 			       const struct group *query);
 
 /* The top of the part that a stage ran; NULL if the plan does not show it. */
-static inline const struct plan_node *
-part_of_stage(const struct plan_tree *plan, const struct group *stage)
-{
-	return plan ? map_get_id(&plan->top_of_stage, stage->number) : NULL;
-}
+const struct plan_node *part_of_stage(const struct plan_tree *plan, const struct group *stage);
 
 /* The first node of a part that is of this type, or is undeclared and has a name that starts so; or
  * NULL. */
