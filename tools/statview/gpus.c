@@ -7,10 +7,11 @@ enum { FALLBACKS_IN_A_SUMMARY = 3 };
 void
 show_gpu_figures(struct page *p, const struct item *stage)
 {
+	struct records rows = rows_in_order(&stage->rows);
 	struct table *t = NULL;
 
 	page_heading(p, "Its tasks on the GPU");
-	EACH (it, stage->rows) {
+	EACH (it, rows) {
 		if (!str_is(rec_text(*it, ROW_family), "gpu") ||
 		    !(rec_number(*it, ROW_sampleCount) > 0))
 			continue;

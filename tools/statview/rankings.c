@@ -143,8 +143,8 @@ static double
 task_time(const struct item *it, const struct item *app)
 {
 	(void)app;
-	return rec_number(item_row(it, "duration"), ROW_sampleCount) > 1 ? item_sum(it, "duration")
-									 : -1;
+	return number_named(&it->rows, "duration", ROW_sampleCount) > 1 ? item_sum(it, "duration")
+									: -1;
 }
 
 void

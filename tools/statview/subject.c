@@ -1,15 +1,14 @@
 #include "statview/subject.h"
 
+static const char *const levels[] = {"stage", "job", "sql", "app", "executor", "host", NULL};
+
 static struct items *
-items_at(struct subject *s, struct str level)
+items_at(struct subject *s, int level)
 {
-	static const char *const levels[] = {"stage",    "job",  "sql", "app",
-					     "executor", "host", NULL};
 	struct items *const lists[] = {&s->stages, &s->jobs,      &s->queries,
 				       &s->apps,   &s->executors, &s->hosts};
-	int at = str_index(level, levels);
 
-	return at < 0 ? NULL : lists[at];
+	return level < 0 ? NULL : lists[level];
 }
 
 static bool
@@ -31,36 +30,29 @@ is_of_use(const struct subject *s, const struct items *list, const struct record
 }
 
 static struct item *
-item_at(struct arena *a, struct subject *s, struct str key)
+item_at(struct arena *a, struct subject *s, int level, struct str id)
 {
-	void **slot = map_at(a, &s->items_by_key, key);
+	int64_t number;
+	void **slot = level < NUMBERED_LEVELS && parse_int(id, &number)
+			      ? idmap_at(a, &s->items_by_number[level], number)
+			      : map_at(a, &s->items_by_name[level], id);
 
 	return *slot = *slot ? *slot : NEW(a, struct item);
-}
-
-/* One of 64, by the name's length and ends. */
-static uint64_t
-bit_of(struct str name)
-{
-	return name.n ? (uint64_t)1 << (5 * name.n + (unsigned char)name.p[0] +
-					(unsigned char)name.p[name.n - 1]) %
-					       64
-		      : 1;
 }
 
 /* Rows and groups have their level and id in the same fields. */
 static void
 add_to_item(struct arena *a, struct subject *s, struct reader *in, const struct record *rec)
 {
-	struct items *list = items_at(s, rec_text(rec, ROW_level));
+	int level = str_index(rec_text(rec, ROW_level), levels);
+	struct items *list = items_at(s, level);
 
 	if (!list || (rec->kind == KIND_ROW && !(is_of_use(s, list, rec) && reader_check(in, rec))))
 		return;
 
-	struct item *it = item_at(a, s, rec_span(rec, ROW_level, ROW_id));
+	struct item *it = item_at(a, s, level, rec_text(rec, ROW_id));
 	if (rec->kind == KIND_ROW) {
-		PUSH(a, it->rows, rec_keep_first(a, rec, ROW_source + 1));
-		it->name_bits |= bit_of(rec_text(rec, ROW_metricName));
+		rows_add(&it->rows, a, rec);
 	} else if (!it->facts) {
 		it->facts = rec_keep(a, rec);
 		PUSH(a, *list, it);
@@ -139,17 +131,6 @@ by_app(const void *a, const void *b)
 	return str_cmp((*(struct subject *const *)a)->app, (*(struct subject *const *)b)->app);
 }
 
-/* Of two rows of one name, a task metric's comes first. */
-static int
-by_metric(const void *left, const void *right)
-{
-	const struct record *a = *(const struct record *const *)left,
-			    *b = *(const struct record *const *)right;
-	int order = str_cmp(rec_text(a, ROW_metricName), rec_text(b, ROW_metricName));
-
-	return order ? order : str_cmp(rec_text(b, ROW_source), rec_text(a, ROW_source));
-}
-
 static int
 by_rank(const void *a, const void *b)
 {
@@ -225,9 +206,12 @@ key_of(char *room, size_t size, struct str first, struct str second)
 const struct item *
 subject_item(const struct subject *s, const char *level, struct str id)
 {
-	char room[256];
-	const struct item *it =
-		map_get(&s->items_by_key, key_of(room, sizeof(room), str_of(level), id));
+	int at = str_index(str_of(level), levels);
+	int64_t number;
+	const struct item *it = at < 0 ? NULL
+				: at < NUMBERED_LEVELS && parse_int(id, &number)
+					? idmap_get(&s->items_by_number[at], number)
+					: map_get(&s->items_by_name[at], id);
 
 	return it && it->facts ? it : NULL;
 }
@@ -272,16 +256,14 @@ find_families(struct arena *a, struct subject *s)
 static void
 put_in_order(struct arena *a, struct subject *s)
 {
-	struct items *const lists[] = {&s->stages, &s->jobs,      &s->queries,
-				       &s->apps,   &s->executors, &s->hosts};
 	char room[256];
 
-	for (size_t i = 0; i < COUNT(lists); i++) {
-		SORT(*lists[i], by_id);
-		EACH (it, *lists[i]) {
-			(*it)->place = (size_t)(it - lists[i]->at);
-			SORT((*it)->rows, by_metric);
-		}
+	for (int level = 0; level < LEVELS; level++) {
+		struct items *list = items_at(s, level);
+
+		SORT(*list, by_id);
+		EACH (it, *list)
+			(*it)->place = (size_t)(it - list->at);
 	}
 	EACH (it, s->critical) {
 		struct item *stage =
@@ -309,7 +291,7 @@ add_to_stage(struct arena *a, struct subject *s, const struct record *rec)
 {
 	char room[512];
 	struct item *stage =
-		item_at(a, s, key_of(room, sizeof(room), S("stage"), rec_text(rec, STAGE_stageId)));
+		item_at(a, s, str_index(S("stage"), levels), rec_text(rec, STAGE_stageId));
 
 	if (rec->kind == KIND_STAGE) {
 		PUSH(a, stage->attempts, rec_keep(a, rec));
@@ -336,11 +318,9 @@ add_to_stage(struct arena *a, struct subject *s, const struct record *rec)
 static void
 add_close_up(struct arena *a, struct subject *s, const struct record *rec)
 {
-	char room[256];
-	struct item *it = item_at(a, s,
-				  key_of(room, sizeof(room),
-					 rec->kind == KIND_PLANNODE ? S("sql") : S("stage"),
-					 rec_text(rec, OUTLINE_stageId)));
+	struct item *it =
+		item_at(a, s, str_index(rec->kind == KIND_PLANNODE ? S("sql") : S("stage"), levels),
+			rec_text(rec, OUTLINE_stageId));
 
 	PUSH(a, it->close_up, rec_keep(a, rec));
 }
@@ -436,33 +416,6 @@ subjects_read(struct subjects *s, struct reader *in, bool in_full)
 	if (whole && !s->all.n && !s->has_trends)
 		fault("%s: no application's rows came; use: %s", in->name, in->usage);
 	return whole && (s->all.n || s->has_trends);
-}
-
-const struct record *
-item_row(const struct item *it, const char *metric)
-{
-	struct str name = str_of(metric);
-	size_t low = 0;
-
-	if (!(it->name_bits & bit_of(name)))
-		return NULL;
-	for (size_t high = it->rows.n; low < high;) {
-		size_t middle = (low + high) / 2;
-
-		if (str_cmp(rec_text(it->rows.at[middle], ROW_metricName), name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < it->rows.n && str_eq(rec_text(it->rows.at[low], ROW_metricName), name)
-		       ? it->rows.at[low]
-		       : NULL;
-}
-
-double
-item_sum(const struct item *it, const char *metric)
-{
-	return rec_number(item_row(it, metric), ROW_sum);
 }
 
 double

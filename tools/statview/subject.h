@@ -1,8 +1,10 @@
 /* subject.h - one application's rows, or one comparison's, held for statview to look things up. */
 #ifndef STATVIEW_SUBJECT_H
 #define STATVIEW_SUBJECT_H
+#include "base/idmap.h"
 #include "page/page.h"
 #include "record/brackets.h"
+#include "statview/rows.h"
 
 struct items {
 	struct item **at;
@@ -19,9 +21,8 @@ struct failure_group {
 /* A group's facts and its rows. */
 struct item {
 	const struct record *facts;
-	struct records rows; /* by metric; see is_of_use() for which */
-	uint64_t name_bits; /* of those, so that most searches for one that is absent end at once */
-	size_t place;       /* among those of its level, by id */
+	struct rows rows;                     /* see is_of_use() for which */
+	size_t place;                         /* among those of its level, by id */
 	struct records attempts;              /* of a stage that failed or had several */
 	struct failure_group *failure_groups; /* of a stage */
 	struct records close_up; /* of a stage: its outline, quartiles, slowtask and placement
@@ -44,6 +45,8 @@ enum view {
 	VIEW_DIFF
 };
 
+enum { NUMBERED_LEVELS = 3, LEVELS = 6 }; /* of its lists of items */
+
 struct subject {
 	struct str app;
 	enum view view;
@@ -54,7 +57,8 @@ struct subject {
 	struct records steps; /* the operator records, the most own time first */
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
 	struct items roots; /* the queries that run inside no other */
-	struct map items_by_key, settings_by_key, failure_groups_by_key;
+	struct idmap items_by_number[NUMBERED_LEVELS];
+	struct map items_by_name[LEVELS], settings_by_key, failure_groups_by_key;
 	struct records changes, pairs, configs, breaches, replans, contrasts, mishaps, shifts,
 		outcomes, counterparts, measurements;
 };
@@ -75,8 +79,17 @@ struct subjects {
 bool subjects_read(struct subjects *s, struct reader *in, bool in_full);
 
 /* A metric's row, or NULL; and a number from it, 0 if there is none. */
-const struct record *item_row(const struct item *it, const char *metric);
-double item_sum(const struct item *it, const char *metric);
+static inline const struct record *
+item_row(const struct item *it, const char *metric)
+{
+	return row_named(&it->rows, metric);
+}
+
+static inline double
+item_sum(const struct item *it, const char *metric)
+{
+	return number_named(&it->rows, metric, ROW_sum);
+}
 
 static inline struct str
 item_text(const struct item *it, unsigned field)

@@ -8,7 +8,9 @@ show_distributions(struct page *p, const struct item *it, bool in_panel)
 {
 	struct table *t = NULL;
 
-	EACH (at, it->rows) {
+	struct records rows = rows_in_order(&it->rows);
+
+	EACH (at, rows) {
 		const struct record *row = *at;
 
 		if (rec_number(row, ROW_max) == 0 && rec_number(row, ROW_sum) == 0)
