@@ -1,4 +1,5 @@
 #include "csvfmt/cells.h"
+#include "base/scan.h"
 #include "base/utf8.h"
 #include "record/record.h"
 #include <ctype.h>
@@ -50,6 +51,32 @@ put_csv_text(struct buf *to, struct str field, bool guard)
 	}
 	buf_add(to, quoted ? S("\"") : S(""));
 	buf_free(&raw);
+}
+
+bool
+put_plain_csv_fields(struct buf *to, struct str fields)
+{
+	typedef signed char bytes __attribute__((vector_size(16)));
+	char *out = buf_room(to, fields.n);
+	bytes odd = {0};
+
+	if (fields.n < sizeof(bytes))
+		return false;
+	for (size_t next = 0; next < fields.n; next += sizeof(bytes)) {
+		size_t at = MIN(next, fields.n - sizeof(bytes));
+		bytes own = (bytes)load_block(fields.p + at),
+		      before = (bytes)load_block(fields.p + at - 1), tab = own == '\t';
+
+		odd |= (own == ',') | (own == '"') | (own == '\\') | ((own < ' ') & ~tab) |
+		       ((before == '\t') &
+			((own == '=') | (own == '+') | (own == '-') | (own == '@')));
+		own ^= tab & ('\t' ^ ',');
+		memcpy(out + at, &own, sizeof(own));
+	}
+	if (((scan_block)odd)[0] | ((scan_block)odd)[1])
+		return false;
+	to->n += fields.n;
+	return true;
 }
 
 /* As Spark's UI, and after it the profiler, words a duration. */

@@ -21,5 +21,8 @@ void put_csv_cell(struct buf *to, struct str field, enum cell_type type, bool gu
 
 /* RFC 4180. With `guard`, text that a spreadsheet would run as a formula gets a leading quote. */
 void put_csv_text(struct buf *to, struct str field, bool guard);
+/* Several at once, which follow a tab. False, with nothing put, if one may need quotes or a guard.
+ */
+bool put_plain_csv_fields(struct buf *to, struct str fields);
 
 #endif

@@ -104,6 +104,11 @@ put_record(struct listing *l, const struct record *rec)
 	struct buf *to = &l->out.text;
 	bool json = l->options->style == STYLE_JSON;
 
+	if (!json && !l->options->columns.n && !l->quantiles.n && l->columns.n < rec->fields &&
+	    put_plain_csv_fields(to, rec_span(rec, FIELD_app, (unsigned)l->columns.n))) {
+		out_end(&l->out);
+		return;
+	}
 	EACH (c, l->columns) {
 		struct str cell = cell_of(rec, c);
 
