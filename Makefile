@@ -155,7 +155,7 @@ fuzz: all ## fuzz each parser for FUZZ_SECONDS
 lint: ## run the linters and type checkers
 	t/lint $(OUR_CFLAGS) $(LZF_CFLAGS)
 
-bench: all ## time eight shapes of input, beside DuckDB if it is installed
+bench: all ## time several shapes of input, beside DuckDB if it is installed
 	python3 t/bench/bench.py $(BUILD)
 
 install: all ## install under DESTDIR and PREFIX

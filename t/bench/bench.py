@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Time evstat on eight shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
+"""Time evstat on several shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
 
 A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 6 GB, are made once and kept
 in BUILD/bench. DuckDB is $DUCKDB, or on PATH.
 """
 import os
 import resource
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -35,15 +36,23 @@ LOGS = {
     "few-batches": f"{SIMULATE} --stages 2000 {BATCHES} >new",
     "stream": f"{SIMULATE} --stream --stages 10000 {BATCHES} >new",
     "stream-x10": f"{SIMULATE} --stream --stages 100000 {BATCHES} >new",
+    **{name + suffix: f"{SIMULATE} --cluster {options.replace('N', zero)} >new"
+       for suffix, zero in [("", ""), ("-x10", "0")] for name, options in {
+           "skewed": "--executors 300N --stages 300N --stages-in-query 1 --tasks 4 --skew",
+           "abreast": "--executors 100N --stages 800N --stages-in-query 400N --tasks 1 --abreast",
+           "wide-plan": "--stages 100N --stages-in-query 100N --tasks 40 --plan-metrics 50",
+       }.items()},
 }
 FRONT = ['evparse "$LOG"', "accumnorm", "stagestat"]
 PIPELINE = " | ".join([*FRONT, "rollup --by all", 'csvfmt --outdir "$OUT"'])
+STAGES = " | ".join([*FRONT, "rollup --by stage", 'csvfmt >"$OUT/stages.csv"'])
 REPORT = 'evstat report -j "$(nproc)" -o "$OUT" "$LOG"'
 SHAPES = {
     "gpu": ("gpu", PIPELINE), "dense": ("dense", PIPELINE), "zstd": ("gpu.zst", PIPELINE),
     "gzip": ("parts", REPORT), "batches": ("batches", PIPELINE),
     "summary": ("batches", 'evstat "$LOG"'), "fleet": ("fleet", PIPELINE),
     "reports": ("fleet", REPORT),
+    **{f"{log}-stages": (log, STAGES) for log in ("gpu", "batches", "fleet")},
 }
 
 
@@ -65,13 +74,15 @@ def compare_shapes() -> None:
     peer = f"[ ! -d $LOG ] || LOG=$LOG/*; '{duckdb}' -csv -f '{HERE}/peer.sql'"
     for name, (log, command) in SHAPES.items():
         rounds = alternating([command, peer] if duckdb else [command], log)
+        seconds(f'command time -o peak -f %M bash -c {shlex.quote(command)}', log)
         ours, *theirs = map(statistics.median, zip(*rounds))
         size = sum(f.stat().st_size for f in [*Path(log).glob("*")] or [Path(log)])
         against = "DuckDB is not installed"
         if theirs:
             ratio = statistics.median(times[1] / times[0] for times in rounds)
             against = f"DuckDB {theirs[0]:.2f} s, {int(ratio * 100) / 100:.2f} times ours"
-        print(f"{name} ({size / 1e6:.0f} MB): {ours:.2f} s; {against}", flush=True)
+        print(f"{name} ({size / 1e6:.0f} MB): {ours:.2f} s, "
+              f"{int(Path('peak').read_text()) * 1024 / 1e6:.0f} MB; {against}", flush=True)
     one = statistics.median(seconds(PIPELINE, "small") for _ in range(51))
     print(f"one log of the fleet: {one * 1e3:.1f} ms")
     seconds("evstat report --update -j 2 -o kept fleet")
@@ -141,7 +152,13 @@ def show_growth() -> None:
                        ("ten times the stages", "gpu"), ("2,000 batches", "few-batches"),
                        ("20,000 batches", "batches"), ("dense", "dense"),
                        ("a stream of 10,000 batches", "stream"),
-                       ("a stream of 100,000 batches", "stream-x10")]:
+                       ("a stream of 100,000 batches", "stream-x10"),
+                       ("300 executors and as many skewed queries", "skewed"),
+                       ("ten times both", "skewed-x10"),
+                       ("400 stages side by side on 100 executors", "abreast"),
+                       ("ten times both", "abreast-x10"),
+                       ("a query of 100 stages and 1,000 operators", "wide-plan"),
+                       ("ten times both", "wide-plan-x10")]:
         costs(log)  # into the page cache
         cells = [f"{tool} {cpu:.2f} s {mb:.0f} MB" for tool, (cpu, mb) in costs(log).items()]
         print(f"{title}: " + "; ".join(cells), flush=True)

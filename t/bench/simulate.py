@@ -102,11 +102,13 @@ class Simulation:
                 "Number of Tasks": count, "Submission Time": self.now}
         start, end = task_templates(stage, self.accumulables(stage))
         yield event("StageSubmitted", {"Stage Info": info})
+        last_finish = self.now
         for index in range(count):
-            executor = index % self.options.executors
+            executor = (index + stage * count * self.options.cluster) % self.options.executors
             ms = 20 + int(self.random.lognormvariate(5, 0.5)) % 50_000
+            ms *= 50 if self.options.skew and not index else 1
             task = (stage * count + index, index, self.now, executor, executor)
-            gpu, footprint = f"{ms // 2000:02}.{ms // 2 % 1000:03}", bits(31)
+            gpu, footprint = f"{ms // 2000 % 60:02}.{ms // 2 % 1000:03}", bits(31)
             cpu, size = bits(18) * ms, bits(12)
             plan = [v for i in range(self.options.plan_metrics) for v in [bits(1 + i % 24)] * 2]
             yield start % task
@@ -114,7 +116,9 @@ class Simulation:
                 *task, self.now + ms, gpu, gpu, footprint, footprint, 3, 3, ms - 5, ms - 5,
                 cpu, cpu, size, size, *plan, 3, bits(21), ms - 5, cpu, size, bits(20), bits(22),
                 bits(26))
+            last_finish = max(last_finish, self.now + ms)
             self.now += 1 + ms // 64
+        self.now = last_finish if self.options.cluster else self.now
         yield event("StageCompleted", {"Stage Info": {**info, "Completion Time": self.now}})
 
     def query(self, query: int, stages: range) -> Iterator[str]:
@@ -134,8 +138,12 @@ class Simulation:
             properties |= {"sql.streaming.queryId": "s", "streaming.sql.batchId": str(query)}
         yield event("JobStart", {"Job ID": query, "Submission Time": self.now,
                                  "Stage IDs": list(stages), "Properties": properties})
+        end = start
         for stage in stages:
+            self.now = start if self.options.abreast else self.now
             yield from self.stage(stage)
+            end = max(end, self.now)
+        self.now = end
         yield event("JobEnd", {"Job ID": query, "Completion Time": self.now,
                                "Job Result": {"Result": "JobSucceeded"}})
         yield event(SQL + "End", {"executionId": query, "time": self.now})
@@ -146,6 +154,10 @@ class Simulation:
         yield event("LogStart", {"Spark Version": "3.5.5"})
         yield event("ApplicationStart", {"App Name": "simulated", "App ID": self.options.app,
                                          "Timestamp": self.now})
+        for executor in range(self.options.executors if self.options.cluster else 0):
+            yield event("ExecutorAdded", {
+                "Timestamp": self.now + executor, "Executor ID": str(executor),
+                "Executor Info": {"Host": f"host-{executor}", "Total Cores": 4}})
         stages, step = range(self.options.stages), self.options.stages_in_query
         for query, first in enumerate(stages[::step]):
             yield from self.query(query, stages[first:first + step])
@@ -159,6 +171,10 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, default=10, help="in each stage")
     parser.add_argument("--plan-metrics", type=int, default=0, help="in each task")
     parser.add_argument("--executors", type=int, default=8)
+    parser.add_argument("--cluster", action="store_true",
+                        help="the executors are logged, and a stage waits for its tasks")
+    parser.add_argument("--skew", action="store_true", help="each stage has one slow task")
+    parser.add_argument("--abreast", action="store_true", help="a query's stages run side by side")
     parser.add_argument("--stream", action="store_true", help="each query is a batch")
     parser.add_argument("--app", default="app-20260101000000-0000")
     parser.add_argument("--seed", type=int, default=1)

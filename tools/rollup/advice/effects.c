@@ -27,20 +27,6 @@ is_set_so(struct finding *f, struct stage_view *v, const struct yaml *effect)
 		(2 * amount >= v->tasks && amount <= 2 * v->tasks));
 }
 
-/* Of the stage's nodes that fit, the one with most rows. */
-static const struct plan_node *
-node_that_shows(struct stage_view *v, const struct yaml *effect)
-{
-	const struct plan_node *most = NULL;
-
-	for (size_t i = 0; v->top && i < v->top->part.n; i++)
-		if (fits_entry(v->top->part.at[i], effect) &&
-		    (!most ||
-		     plan_amount(v->top->part.at[i], VOLUME_ROWS) > plan_amount(most, VOLUME_ROWS)))
-			most = v->top->part.at[i];
-	return most;
-}
-
 /* Whether the effect holds in the stage. One that names no operator needs no node. */
 static bool
 holds(struct finding *f, struct stage_view *v, const struct yaml *effect,
@@ -49,7 +35,7 @@ holds(struct finding *f, struct stage_view *v, const struct yaml *effect,
 	*node = NULL;
 	return (!yaml_member(effect, "setting") || is_set_so(f, v, effect)) &&
 	       (!(yaml_member(effect, "operator") || yaml_member(effect, "nodeName")) ||
-		(*node = node_that_shows(v, effect)));
+		(*node = fitting_in(v->study, v->top, effect).largest));
 }
 
 /* Those that it took or those that it gave, whichever are more. */

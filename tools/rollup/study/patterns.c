@@ -66,7 +66,7 @@ pattern_with(struct study *s, const struct plan_node *n, const char *key)
 	return NULL;
 }
 
-bool
+static bool
 fits_entry(const struct plan_node *n, const struct yaml *entry)
 {
 	return n && fits_name(entry, n) && fits_facts(entry, n);
@@ -78,13 +78,45 @@ fits(const struct study *s, const struct plan_node *n, const char *pattern)
 	return fits_entry(n, known_entry(s->app->knowledge, PATTERNS, str_of(pattern)));
 }
 
-const struct plan_node *
-node_that_fits(const struct study *s, const struct plan_node *top, const char *pattern)
+static struct fitting
+search_part(const struct plan_node *top, const struct yaml *entry)
 {
-	for (size_t i = 0; top && i < top->part.n; i++)
-		if (fits(s, top->part.at[i], pattern))
-			return top->part.at[i];
-	return NULL;
+	struct fitting found = {0};
+
+	for (size_t i = 0; top && i < top->part.n; i++) {
+		const struct plan_node *n = top->part.at[i];
+
+		if (!fits_entry(n, entry))
+			continue;
+		found.first = found.first ? found.first : n;
+		if (!found.largest ||
+		    plan_amount(n, VOLUME_ROWS) > plan_amount(found.largest, VOLUME_ROWS))
+			found.largest = n;
+	}
+	return found;
+}
+
+/* Any number of stages may have run one part, so a large one is searched only once. */
+struct fitting
+fitting_in(struct study *s, const struct plan_node *top, const struct yaml *entry)
+{
+	enum { MOST_SEARCHED_AGAIN = 32 };
+	const void *key[] = {top, entry};
+
+	if (!top || top->part.n <= MOST_SEARCHED_AGAIN)
+		return search_part(top, entry);
+
+	struct fitting **kept = (struct fitting **)map_at(
+		&s->arena, &s->fittings, (struct str){(const char *)key, sizeof(key)});
+	if (!*kept)
+		*(*kept = NEW(&s->arena, struct fitting)) = search_part(top, entry);
+	return **kept;
+}
+
+const struct plan_node *
+node_that_fits(struct study *s, const struct plan_node *top, const char *pattern)
+{
+	return fitting_in(s, top, known_entry(s->app->knowledge, PATTERNS, str_of(pattern))).first;
 }
 
 bool

@@ -9,11 +9,17 @@
 const struct yaml *pattern_with(struct study *s, const struct plan_node *n, const char *key);
 /* Whether the node, which may be NULL, fits the pattern of this name. */
 bool fits(const struct study *s, const struct plan_node *n, const char *pattern);
-/* The same for any entry that has a pattern's keys. */
-bool fits_entry(const struct plan_node *n, const struct yaml *entry);
 /* The first node of a part that does; NULL if none does. */
-const struct plan_node *node_that_fits(const struct study *s, const struct plan_node *top,
+const struct plan_node *node_that_fits(struct study *s, const struct plan_node *top,
 				       const char *pattern);
+
+/* Of a part's nodes that fit an entry with a pattern's keys: the first, and the one with most rows.
+ */
+struct fitting {
+	const struct plan_node *first, *largest;
+};
+
+struct fitting fitting_in(struct study *s, const struct plan_node *top, const struct yaml *entry);
 
 /* Whether a text, such as a call site, fits the pattern of this name. */
 bool text_fits(const struct study *s, struct str text, const char *pattern);

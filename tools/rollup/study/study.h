@@ -16,6 +16,7 @@ struct study {
 	struct measure_index index;
 	struct kin *kin;
 	struct plan_tree **plans;
+	struct map fittings; /* see fitting_in() */
 	struct replay *replay;
 	struct path *path;
 	double *unfinished_ms; /* of each stage's tasks that never ended, by its place */
