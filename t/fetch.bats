@@ -105,13 +105,15 @@ statuses() { helper column out/applications.csv app,status | sort | xargs; }
 	}
 	PATH=$PWD/spy:$PATH run_all >said 2>&1
 	got=$(cut -d ' ' -f 3- requests | sort -u)
-	equal "$got" "Basic $(printf me:s3cr@t/x | base64)"
+	other=$(printf me:s3cr@t/x | base64)
+	equal "$got" "Basic $other"
 	: >requests
 	EVSTAT_HEADER=$'X-Token: s3cr"\\et\n' PATH=$PWD/spy:$PATH evstat report -o out2 "$SERVER/locked"
 	echo "machine 127.0.0.1 login you password s3cr" >.netrc
 	evstat "$SERVER/locked/history/app-1" >>said
 	got=$(cut -d ' ' -f 3- requests | uniq)
-	equal "$got" $'s3cr"\\et\n'"Basic $(printf you:s3cr | base64)"
+	other=$(printf you:s3cr | base64)
+	equal "$got" $'s3cr"\\et\n'"Basic $other"
 	contains "$(cat arguments said)" "evfetch --list" "curl " "forbids it"
 	ends 1 "grep -r s3cr arguments said out out2"
 	ends 2 "evstat s3a://AKIA:s3cr/et@bucket/logs" "may hold no key"

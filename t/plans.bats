@@ -120,9 +120,9 @@ load plans
 @test "an operator is the same whatever is timed with it, and has changed if adaptive execution did otherwise" {
 	got=$(counterparts "$PLANTED"/no-codegen/{run,cured}.zstd | cells verdict,nodeName --kind counterpart | grep -v '^same' | cut -d ' ' -f 1 | sort -u)
 	equal "$got" $'new,ColumnarToRow\nnew,WholeStageCodegen'
-	got=$(counterparts "$PLANTED"/aqe-spill/{run,cured}.zstd | cells verdict,nodeName --kind counterpart | grep Read)
-	contains "$got" AQEShuffleRead
-	lacks "$got" same
+	reads() { counterparts "$PLANTED/$1"/{run,cured}.zstd | cells verdict,nodeName --kind counterpart | grep Read | sort -u | xargs; }
+	got=$(reads json-again) other=$(reads sessions-again)
+	equal "$got; $other" "same,AQEShuffleRead; changed,AQEShuffleRead same,AQEShuffleRead"
 }
 
 @test "Photon's operators under a shuffle's map stage are in that stage" {
