@@ -22,7 +22,7 @@ enum { MARK_CONTINUES = 1, MARK_COMPLETED = 2, MARK_ALL_ZERO = 4 };
 HOT struct series
 series_at(const struct group *stage, const unsigned char *first)
 {
-	if (!stage->states.n || first == stage->states.at + stage->states.n)
+	if (!first || first == stage->states.at + stage->states.n)
 		return (struct series){0};
 
 	struct packed_head head = packed_head(first);

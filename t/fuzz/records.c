@@ -10,6 +10,7 @@
 #include "stattrend/trends.h"
 #include "statview/html/html.h"
 #include "statview/parts.h"
+#include "statview/web/web.h"
 
 static struct buf
 accumnorm(struct str text)
@@ -116,24 +117,28 @@ static void
 show(struct str text)
 {
 	struct subjects subjects = {0};
-	struct page page = {0};
+	struct page page = {.web = text.n % 2};
 	struct buf shown = {0};
 	struct reader in;
 
 	reader_open_memory(&in, text, "", NULL);
 	if (subjects_read(&subjects, &in, true)) {
 		EACH (s, subjects.all) {
-			if ((*s)->view == VIEW_SUMMARY || (*s)->view == VIEW_DIFF)
-				((*s)->view ? show_diff : show_summary)(&page, *s, text.n % 2);
+			if ((*s)->view == VIEW_SUMMARY)
+				(page.web ? show_run_page : show_summary)(&page, *s);
+			else if ((*s)->view == VIEW_DIFF)
+				(page.web ? show_diff_page : show_diff)(&page, *s);
 			else
-				show_topic(&page, *s, text.n % 2);
+				show_topic(&page, *s, text.n / 2 % 2);
 		}
 	}
 	if (subjects.has_trends)
-		show_trends(&page, &subjects, text.n % 2);
+		(page.web ? show_fleet_page : show_trends)(&page, &subjects);
 	reader_close(&in);
-	render_html(&shown, &page);
-	render_text(&shown, &page, &(struct terminal){.width = 20 + text.n % 100});
+	if (page.web)
+		render_html(&shown, &page);
+	else
+		render_text(&shown, &page, &(struct terminal){.width = 20 + text.n % 100});
 	REQUIRE(!str_has(buf_str(&shown), "\033"));
 	reader_open_memory(&in, text, "", NULL);
 	write_listing(&in, &(struct listing_options){.style = (enum listing_style)(text.n % 3)});

@@ -172,11 +172,12 @@ show_difference(struct page *p, const struct subjects *s, const struct record *r
 const char *
 link_to_run(struct page *p, const struct subjects *s, struct str app)
 {
-	const char *dir = holder_of(p, s, app, PAGE_FILE);
+	const char *dir = holder_of(p, s, app, PAGE_FILE),
+		   *first = s->reports.n ? s->reports.at[0] : NULL;
 
-	if (!dir && s->reports.n && !access(s->reports.at[0], F_OK))
+	if (!dir && first && !access(first, F_OK))
 		return NULL;
-	dir = s->indexed || !s->reports.n ? NULL : dir ? dir : s->reports.at[0];
+	dir = s->indexed ? NULL : dir ? dir : first;
 	return link_to_file(p, arena_printf(&p->arena, "%s/" PAGE_FILE,
 					    outdir_path(&p->arena, dir ? dir : "", app).p + !dir));
 }

@@ -83,7 +83,7 @@ is_listed_as_finished(const char *address)
 static int
 nameless_file(struct trouble *trouble)
 {
-	const char *folder = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+	const char *given = getenv("TMPDIR"), *folder = given && *given ? given : "/tmp";
 	struct buf path = {0};
 
 	buf_printf(&path, "%s/evstat-XXXXXX", folder);

@@ -155,8 +155,8 @@ add_shifts(const struct drawing *d, const struct record *parent, const char *pag
 		if (!is_under(*it, parent) || depth == MOST_DEPTH)
 			continue;
 
-		double change = rec_number(*it, SHIFT_change);
 		bool rest = str_is(rec_text(*it, SHIFT_part), "rest");
+		double change = rec_number(*it, SHIFT_change);
 		struct bar bar = {
 			depth, .colour = colours[rest ? TONE_PLAIN : tone_of_change(s, change)],
 			.text = SAY(p, "%s%s",

@@ -11,7 +11,7 @@ static bool
 has_values(struct records slices, unsigned field)
 {
 	EACH (it, slices)
-		if (rec_number(*it, field) > 0)
+		if (rec_text(*it, field).n && rec_number(*it, field) > 0)
 			return true;
 	return false;
 }
@@ -20,11 +20,12 @@ static void
 add_course(struct page *p, struct table *chart, struct records slices, struct course c)
 {
 	EACH (it, slices) {
+		bool known = rec_text(*it, c.field).n && rec_text(*it, STREAMSLICE_time).n;
 		double ms = rec_number(*it, STREAMSLICE_time) -
 			    rec_number(slices.at[0], STREAMSLICE_time),
 		       value = rec_number(*it, c.field);
 
-		if (rec_text(*it, c.field).n && rec_text(*it, STREAMSLICE_time).n)
+		if (known)
 			chart_add(p, chart,
 				  (struct point){
 					  "line", c.series, c.colour, ms, value,
