@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Logs by their addresses, against mocks: the forms of an address, cuts, and credentials.
+# shellcheck disable=SC2016,SC2154 # a $ in quotes is another program's, and bats sets $stderr
 load common
 load servers
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Real servers and real clients, all on the loopback address. STORE_LOGS names a folder of other logs to use.
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # each test has its own PATH and servers, and bats sets $stderr
 load ../common
 load ../servers
 load conda
