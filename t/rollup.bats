@@ -134,3 +134,10 @@ load common
 	other=$(states log | rollup --by app --metric duration | cells p50,p95)
 	equal "$got" "$other"
 }
+
+@test "an application of very many stages has the figures of them all" {
+	for n in {1..1200}; do STAGE=$n task "$n" "$n" "$([ "$n" != 700 ] || update 7 once 2)"; done | run_of 9000 >log
+	# The durations are 1 to 1200, as above.
+	got=$(states log | rollup --by app --metric duration --metric once | cells metricName,sum,min,max,stddev,maxTaskStage | xargs)
+	equal "$got" "duration,720600,1,1200,346.55,1200 once,2,2,2,,700"
+}

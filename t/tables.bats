@@ -123,3 +123,12 @@ load common
 gpuMaxTaskFootprint            6.69 GiB
 gpuTime              3.07 min    27.4 s"
 }
+
+@test "a cell is quoted or guarded wherever in its line it lies" {
+	for width in {0..40}; do
+		pad=$(printf "%${width}s" "" | tr ' ' x)
+		printf 'mine\tapp\t%s\t%s\tend\n' "$pad" a,b "$pad" =1 "$pad" a=1 >>records
+		printf 'app,%s,%s,end\n' "$pad" '"a,b"' "$pad" "'=1" "$pad" a=1 >>expected
+	done
+	ends 0 "csvfmt records | tail -n +2 | cmp - expected"
+}
