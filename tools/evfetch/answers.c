@@ -9,7 +9,7 @@ answer_of(struct str text)
 }
 
 jv
-member_of(jv object, const char *name)
+member_named(jv object, const char *name)
 {
 	return jv_get_kind(object) == JV_KIND_OBJECT
 		       ? jv_object_get(jv_copy(object), jv_string(name))
@@ -19,7 +19,7 @@ member_of(jv object, const char *name)
 struct str
 text_of(struct arena *a, jv object, const char *name)
 {
-	jv member = member_of(object, name);
+	jv member = member_named(object, name);
 	struct str text =
 		arena_str(a, jv_get_kind(member) == JV_KIND_STRING
 				     ? (struct str){jv_string_value(member),
@@ -33,7 +33,7 @@ text_of(struct arena *a, jv object, const char *name)
 int64_t
 integer_of(jv object, const char *name)
 {
-	jv member = member_of(object, name);
+	jv member = member_named(object, name);
 	double number = jv_get_kind(member) == JV_KIND_NUMBER ? jv_number_value(member) : -1;
 
 	jv_free(member);
@@ -43,7 +43,7 @@ integer_of(jv object, const char *name)
 bool
 is_true(jv object, const char *name)
 {
-	jv member = member_of(object, name);
+	jv member = member_named(object, name);
 	bool yes = jv_get_kind(member) == JV_KIND_TRUE;
 
 	jv_free(member);

@@ -7,7 +7,7 @@
 
 /* Invalid if it is no JSON. The caller frees this and the next. */
 jv answer_of(struct str text);
-jv member_of(jv object, const char *name);
+jv member_named(jv object, const char *name);
 /* Empty, NONE or false if it has no such member. */
 struct str text_of(struct arena *a, jv object, const char *name);
 int64_t integer_of(jv object, const char *name);

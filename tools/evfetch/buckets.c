@@ -118,7 +118,7 @@ static struct remote
 file_of(struct arena *a, jv entry, const char *address)
 {
 	return (struct remote){address, integer_of(entry, "Size"),
-			       time_in(text_of(a, entry, "ModTime").p, "%Y-%m-%dT%T")};
+			       time_written(text_of(a, entry, "ModTime").p, "%Y-%m-%dT%T")};
 }
 
 /* A bucket has no folders, so rclone calls whatever is not there an empty one. */

@@ -63,7 +63,7 @@ add_line(struct arena *a, struct remotes *all, const char *address, const regex_
 
 	struct str path = address_of(line + at[ADDRESS].rm_so).path;
 	struct remote file = {address, strtoll(line + at[SIZE].rm_so, NULL, 10),
-			      time_in(line + at[TIME].rm_so, "%Y-%m-%d %H:%M")};
+			      time_written(line + at[TIME].rm_so, "%Y-%m-%d %H:%M")};
 
 	if (!take_folder(&path, address_of(address).path))
 		return false;

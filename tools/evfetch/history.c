@@ -142,7 +142,7 @@ static void
 add_attempts(struct arena *a, struct remotes *all, const char *address, struct place p, jv app)
 {
 	struct str id = text_of(a, app, "id"), name = name_of(a, id);
-	jv attempts = member_of(app, "attempts");
+	jv attempts = member_named(app, "attempts");
 	/* Attempts are numbered, and a page's name is a word. */
 	bool one = p.next.n && is_digit(p.next.p[0]);
 
@@ -161,7 +161,8 @@ add_attempts(struct arena *a, struct remotes *all, const char *address, struct p
 						  FMT(p.root), name.p, own.n ? "/" : "", own_name.p)
 					     .p,
 				     NONE,
-				     time_in(text_of(a, attempt, ended ? "endTime" : "lastUpdated")
+				     time_written(
+					     text_of(a, attempt, ended ? "endTime" : "lastUpdated")
 						     .p,
 					     "%Y-%m-%dT%T"),
 				     !ended}));

@@ -28,7 +28,7 @@ add_beneath(struct arena *a, struct remotes *all, const char *folder, struct str
 }
 
 int64_t
-time_in(const char *text, const char *form)
+time_written(const char *text, const char *form)
 {
 	struct tm parts = {0}, zone = {0};
 	const char *rest = strptime(text, form, &parts);

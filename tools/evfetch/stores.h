@@ -24,7 +24,7 @@ void add_beneath(struct arena *a, struct remotes *all, const char *folder, struc
 		 struct remote file);
 /* The time that a text starts with, in a form of strptime()'s and as UTC unless it has a zone; or
  * NONE. */
-int64_t time_in(const char *text, const char *form);
+int64_t time_written(const char *text, const char *form);
 
 const char *history_list(struct arena *a, const char *address, struct remotes *all);
 const char *history_fetch(struct arena *a, const char *address, struct download *d);

@@ -35,7 +35,7 @@ bool show_largest_shift(struct page *p, struct records shifts, double change, co
 void show_shifts(struct page *p, const struct subject *s);
 /* Their parts: the total of a part such as "span", or NULL; whether one lies just under another;
  * and its name. */
-const struct record *total_of(struct records shifts, const char *part);
+const struct record *total_among(struct records shifts, const char *part);
 bool is_under(const struct record *shift, const struct record *parent);
 const char *say_branch(struct page *p, const struct record *shift, bool grew, bool with_numbers);
 /* What was saved is told only of runs that did the same work. */

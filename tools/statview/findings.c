@@ -114,7 +114,7 @@ show_findings(struct page *p, const struct subject *s, bool in_full)
 }
 
 void
-write_findings(struct out *o, const struct subject *s)
+write_finding_records(struct out *o, const struct subject *s)
 {
 	EACH (f, s->findings)
 		out_copy(o, *f);

@@ -36,7 +36,7 @@ void note_none_marked(struct page *p, const struct subjects *s);
 
 /* priorities.c. "1.2 core-hours"; "in 3 of its 9 runs"; what to fix in each job; and the causes
  * across them. */
-const char *say_cost(struct page *p, const struct record *priority);
+const char *say_hours_lost(struct page *p, const struct record *priority);
 const char *say_frequency(struct page *p, const struct record *priority);
 void show_priorities(struct page *p, const struct subjects *s);
 void show_causes_across_jobs(struct page *p, const struct subjects *s, size_t most);

@@ -77,7 +77,7 @@ publish(const struct subject *s, const char *dir, bool indexed)
 	show_run_page(&page, s);
 	render_html(&html, &page);
 	out_copy(&summary, s->summary);
-	write_findings(&summary, s);
+	write_finding_records(&summary, s);
 	/* A trend asks only of the large branches. */
 	EACH (cost, s->costs)
 		if (50 * rec_number(*cost, COST_time) >= summary_number(s, SUMMARY_span))
@@ -102,7 +102,7 @@ list(const struct subjects *subjects, struct out *o)
 		bracket_open(o, (*s)->app, "finding");
 	EACH (s, subjects->all) {
 		o->written = (struct record_counts){0};
-		write_findings(o, *s);
+		write_finding_records(o, *s);
 		bracket_close(o, (*s)->app, o->written);
 	}
 }

@@ -14,7 +14,7 @@ void show_trends(struct page *p, struct subjects *s);
 void show_topic(struct page *p, const struct subject *s, bool unfolded);
 /* An application's findings as records instead, as spark-defaults.conf, or as spark-submit's flags.
  */
-void write_findings(struct out *o, const struct subject *s);
+void write_finding_records(struct out *o, const struct subject *s);
 void write_conf(struct buf *to, const struct subject *s);
 void write_flags(struct buf *to, const struct subject *s);
 /* Or its task time, as folded stacks. */

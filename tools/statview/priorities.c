@@ -4,7 +4,7 @@
 enum { TOP_PRIORITIES = 5 };
 
 const char *
-say_cost(struct page *p, const struct record *r)
+say_hours_lost(struct page *p, const struct record *r)
 {
 	return SAY(
 		p, "%s core-hours%s", say_hours(p, rec_number(r, PRIORITY_coreTime)),
@@ -39,7 +39,7 @@ show_priorities(struct page *p, const struct subjects *s)
 			continue;
 		page_note(p, TONE_WARN, page_field(p, rec_text(*it, PRIORITY_title), 40),
 			  "%s: %s, %s. In %s, %s.", page_field(p, rec_text(*it, PRIORITY_job), 200),
-			  say_cost(p, *it), say_frequency(p, *it),
+			  say_hours_lost(p, *it), say_frequency(p, *it),
 			  page_field(p, rec_text(*it, PRIORITY_run), 200),
 			  page_field(p, rec_text(*it, PRIORITY_text), 600));
 		page_note(p, TONE_PLAIN, "", "%s",
@@ -69,7 +69,7 @@ show_causes_across_jobs(struct page *p, const struct subjects *s, size_t most)
 		TABLE_ROW(p, t, cell_field(p, rec_text(*it, PRIORITY_rule)),
 			  cell_if_known(p, *it, PRIORITY_jobs, COUNTED),
 			  cell_if_known(p, *it, PRIORITY_runs, COUNTED),
-			  cell_text(say_cost(p, *it), TONE_PLAIN),
+			  cell_text(say_hours_lost(p, *it), TONE_PLAIN),
 			  cell_run(p, s, rec_text(*it, PRIORITY_run)));
 	}
 }

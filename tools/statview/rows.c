@@ -50,7 +50,7 @@ add_line(struct rows *rows, struct str line)
 }
 
 void
-rows_add(struct rows *rows, struct arena *a, const struct record *row)
+rows_keep(struct rows *rows, struct arena *a, const struct record *row)
 {
 	struct str tail = rec_span(row, ROW_maxTask, ROW_source),
 		   rest = str_from(before_the_first(rows).rest, rows->last_tail);

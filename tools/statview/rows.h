@@ -13,7 +13,7 @@ struct rows {
 };
 
 /* Keeps a sound row's fields from `metricName` to `source`. */
-void rows_add(struct rows *rows, struct arena *a, const struct record *row);
+void rows_keep(struct rows *rows, struct arena *a, const struct record *row);
 /* The row of that name, a task metric's before any other; or NULL. */
 const struct record *row_named(const struct rows *rows, const char *metric);
 /* One of its fields up to `p99`, or 0. */

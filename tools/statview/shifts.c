@@ -5,7 +5,7 @@
 enum { WHAT_BYTES = 160, MOST_DEPTH = 8, TOP_OUTCOMES = 6 };
 
 const struct record *
-total_of(struct records shifts, const char *part)
+total_among(struct records shifts, const char *part)
 {
 	EACH (it, shifts)
 		if (!rec_text(*it, SHIFT_parent).n && str_is(rec_text(*it, SHIFT_part), part))
@@ -57,7 +57,7 @@ say_branch(struct page *p, const struct record *shift, bool grew, bool with_numb
 bool
 show_largest_shift(struct page *p, struct records shifts, double change, const char *label)
 {
-	const struct record *at = total_of(shifts, "span");
+	const struct record *at = total_among(shifts, "span");
 	double direction = change > 0 ? 1 : -1;
 	const char *text = "";
 
@@ -107,7 +107,7 @@ add_branches(struct page *p, const struct subject *s, struct table *t, const str
 				    TONE_PLAIN),
 			  cell_text(SAY(p, "%.*s%s", 2 * depth, ". . . . . . . . ",
 					say_branch(p, *it,
-						   rec_number(total_of(s->shifts, "span"),
+						   rec_number(total_among(s->shifts, "span"),
 							      SHIFT_change) > 0,
 						   true)),
 				    rest ? TONE_FAINT : TONE_PLAIN));
@@ -118,7 +118,7 @@ add_branches(struct page *p, const struct subject *s, struct table *t, const str
 void
 show_shifts(struct page *p, const struct subject *s)
 {
-	const struct record *span = total_of(s->shifts, "span");
+	const struct record *span = total_among(s->shifts, "span");
 	bool any = false;
 
 	EACH (it, s->shifts)
@@ -153,8 +153,8 @@ void
 show_cost_of_runs(struct page *p, const struct subject *s)
 {
 	struct records shifts = s->shifts;
-	const struct record *cores = total_of(shifts, "coreTimeHeld"),
-			    *gpus = total_of(shifts, "gpuTimeHeld");
+	const struct record *cores = total_among(shifts, "coreTimeHeld"),
+			    *gpus = total_among(shifts, "gpuTimeHeld");
 
 	if (cores)
 		page_note(p, TONE_PLAIN, "Cost", "%s%s%s%s", say_held(p, cores, "core-hours"),
@@ -197,7 +197,7 @@ show_new_finding(struct page *p, const struct record *o, const char *label)
 void
 show_outcomes(struct page *p, const struct subject *s, bool of_like_work)
 {
-	const struct record *span = total_of(s->shifts, "span");
+	const struct record *span = total_among(s->shifts, "span");
 	double forecast_ms = 0, saved_ms = -rec_number(span, SHIFT_change);
 	size_t shown = MIN(s->outcomes.n, TOP_OUTCOMES);
 	bool bound = false;

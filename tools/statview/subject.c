@@ -52,7 +52,7 @@ add_to_item(struct arena *a, struct subject *s, struct reader *in, const struct 
 
 	struct item *it = item_at(a, s, level, rec_text(rec, ROW_id));
 	if (rec->kind == KIND_ROW) {
-		rows_add(&it->rows, a, rec);
+		rows_keep(&it->rows, a, rec);
 	} else if (!it->facts) {
 		it->facts = rec_keep(a, rec);
 		PUSH(a, *list, it);

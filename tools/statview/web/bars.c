@@ -161,7 +161,7 @@ add_shifts(const struct drawing *d, const struct record *parent, const char *pag
 			depth, .colour = colours[rest ? TONE_PLAIN : tone_of_change(s, change)],
 			.text = SAY(p, "%s%s",
 				    say_branch(p, *it,
-					       rec_number(total_of(s->shifts, "span"),
+					       rec_number(total_among(s->shifts, "span"),
 							  SHIFT_change) > 0,
 					       true),
 				    rest                                ? ""
@@ -188,7 +188,7 @@ void
 draw_waterfall(struct page *p, const struct subject *s, const char *before, const char *after,
 	       const char *page_after)
 {
-	const struct record *span = total_of(s->shifts, "span");
+	const struct record *span = total_among(s->shifts, "span");
 
 	if (!span)
 		return;

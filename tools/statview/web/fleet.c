@@ -68,7 +68,7 @@ show_priority_cards(struct page *p, const struct subjects *s)
 				      SAY(p, "%s: %s",
 					  page_field(p, rec_text(r, PRIORITY_title), 40),
 					  page_field(p, job, 200)),
-				      say_cost(p, r),
+				      say_hours_lost(p, r),
 				      SAY(p, "Seen %s. In %s, %s.", say_frequency(p, r),
 					  page_field(p, rec_text(r, PRIORITY_run), 200),
 					  page_field(p, rec_text(r, PRIORITY_text), 600)),
