@@ -152,8 +152,8 @@ large_plan() {
 }
 
 @test "a plan says so when a time is shared, and when most of the time is in no box" {
-	plan 0 "$(node 'WholeStageCodegen (1)' "$(metric 1 duration timing)" "$(node Filter "")")" >plans
-	in_query 0 90000 1=30000 | finish | evstat --html - >page.html
+	plan 0 "$(node 'WholeStageCodegen (1)' "$(metric 1 duration timing)" "$(node Filter "$(metric 2 'number of output rows' sum)")")" >plans
+	in_query 0 90000 1=30000 2=5 | finish | evstat --html - >page.html
 	got=$(browse 'page.html#query=0' "return await text('.panel')")
 	contains "$got" "hold only 30 s of its 1.5 min of task time, and the rest is in no box; stage 0 has 1 min" "Own time up to 30 s" "whatever takes the rows"
 }
