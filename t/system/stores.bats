@@ -57,7 +57,7 @@ serve_s3() {
 		-master.port "${p[0]}" -master.port.grpc "${p[1]}" -volume.port "${p[2]}" -volume.port.grpc "${p[3]}" \
 		-filer.port "${p[4]}" -filer.port.grpc "${p[5]}" -s3.port "${p[6]}" -s3.port.grpc "${p[7]}" >server.log 2>&1 3>&- &
 	servers+=($!)
-	export AWS_ENDPOINT_URL=http://127.0.0.1:${p[6]} AWS_CA_BUNDLE=/etc/ssl/certs/ca-certificates.crt
+	export AWS_ENDPOINT_URL=http://127.0.0.1:${p[6]}
 	STORE=":s3,provider=Other,env_auth,endpoint='$AWS_ENDPOINT_URL':logs"
 	until_it "curl -s $AWS_ENDPOINT_URL" && rclone -q mkdir "$STORE"
 }
@@ -75,7 +75,7 @@ serve_s3() {
 		got=$(with_spy rclone evstat report --update -o out s3a://logs/spark/)
 		equal "$got" ""
 		evstat diff "$ROLLING" "$SIM" >expected
-		ends 0 "evstat diff s3://logs/spark/${ROLLING##*/} s3n://logs/spark/${SIM##*/} | cmp - expected"
+		ends 0 "AWS_CA_BUNDLE=/etc/ssl/certs/ca-certificates.crt evstat diff s3://logs/spark/${ROLLING##*/} s3n://logs/spark/${SIM##*/} | cmp - expected"
 		ends 1 "evstat s3://logs/spark/missing" "no such file or folder"
 		ends 1 "evparse --listed s3://logs/spark/events_2_gone" "no such file or folder"
 		ends 1 "AWS_SECRET_ACCESS_KEY=wrong-secret evstat s3://logs/spark/" "rclone says"
