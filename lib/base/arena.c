@@ -191,6 +191,20 @@ vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 	return larger; /* NOLINT(clang-analyzer-unix.Malloc): it is not the block that was freed */
 }
 
+unsigned char *
+bytes_extend(struct arena *a, struct bytes *b, size_t n)
+{
+	size_t room = b->cap;
+
+	while (room < b->n + n)
+		b->at = vec_grow(a, b->at, &room, 1);
+	if (room > UINT32_MAX)
+		return NULL;
+	b->cap = (uint32_t)room;
+	b->n += (uint32_t)n;
+	return b->at + b->n - n;
+}
+
 void
 sort_elements(void *elements, size_t n, size_t size, int (*compare)(const void *, const void *))
 {

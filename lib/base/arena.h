@@ -66,6 +66,15 @@ void *vec_grow(struct arena *a, void *elements, size_t *cap, size_t size)
 		(v).n++; \
 	} while (0)
 
+/* Bytes that grow in an arena. All zeroes is none. */
+struct bytes {
+	unsigned char *at;
+	uint32_t n, cap;
+};
+
+/* Makes them `n` longer, and returns where the new ones go; NULL if they would pass 2 GB. */
+unsigned char *bytes_extend(struct arena *a, struct bytes *b, size_t n);
+
 /* Points `it` at each element in turn. */
 #define EACH(it, v) for (__auto_type it = (v).at; (v).n && it < (v).at + (v).n; it++)
 

@@ -18,8 +18,15 @@ escape_point(struct buf *to, uint32_t point)
 void
 escape_field(struct buf *to, struct str raw)
 {
-	while (raw.n)
-		escape_point(to, utf8_take(&raw));
+	while (raw.n) {
+		size_t plain = 0;
+
+		while (plain < raw.n && (signed char)raw.p[plain] >= ' ' && raw.p[plain] != '\\')
+			plain++;
+		buf_add(to, (struct str){raw.p, plain});
+		if ((raw = str_from(raw, plain)).n)
+			escape_point(to, utf8_take(&raw));
+	}
 }
 
 struct str

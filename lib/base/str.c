@@ -9,31 +9,19 @@
  */
 enum { CACHE_LINE = 64, SMALLEST_ALIGNED = 1 << 16, LARGEST_ALIGNED = 1 << 22 };
 
-bool
-str_ends(struct str s, const char *suffix)
+const char *
+str_find(struct str s, struct str part)
 {
-	size_t n = strlen(suffix);
+	enum { LONG_TEXT = 256 };
 
-	return s.n >= n && str_is(str_from(s, s.n - n), suffix);
-}
-
-bool
-is_word(struct str text, const char *word)
-{
-	return text.n == strlen(word) && !strncasecmp(text.p, word, text.n);
-}
-
-bool
-str_has(struct str s, const char *part)
-{
-	enum { SHORT_TEXT = 64 };
-	size_t n = strlen(part);
-
-	/* Most texts are names, which are shorter than the table that memmem() makes first. */
-	for (size_t at = 0; n && s.n < SHORT_TEXT && at + n <= s.n; at++)
-		if (s.p[at] == *part && !memcmp(s.p + at, part, n))
-			return true;
-	return s.n && (!n || s.n >= SHORT_TEXT) && memmem(s.p, s.n, part, n);
+	if (s.n >= LONG_TEXT || !part.n)
+		return memmem(s.p, s.n, part.p, part.n);
+	/* Most texts are shorter than the table that memmem() makes first. */
+	for (const char *p = s.p, *end = s.p + s.n - part.n + 1;
+	     (p = memchr(p, *part.p, (size_t)(end - p))); p++)
+		if (str_eq((struct str){p, part.n}, part))
+			return p;
+	return NULL;
 }
 
 bool
@@ -70,15 +58,6 @@ str_cmp_natural(struct str a, struct str b)
 	if (a_number != b_number)
 		return a_number ? -1 : 1;
 	return a_number && a.n != b.n ? ORDER(a.n, b.n) : str_cmp(a, b);
-}
-
-bool
-str_drop_suffix(struct str *s, const char *suffix)
-{
-	if (!str_ends(*s, suffix))
-		return false;
-	s->n -= strlen(suffix);
-	return true;
 }
 
 struct str
@@ -206,12 +185,4 @@ str_take_enclosed(struct str *rest)
 
 	*rest = str_from(*rest, MIN(inside.n + 1, rest->n));
 	return inside;
-}
-
-struct str
-str_after(struct str text, const char *mark)
-{
-	const char *at = text.n ? memmem(text.p, text.n, mark, strlen(mark)) : NULL;
-
-	return at ? str_span(at + strlen(mark), text.p + text.n) : S("");
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -85,17 +86,47 @@ is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-bool str_ends(struct str s, const char *suffix);
-bool str_has(struct str s, const char *part);
+HOT bool
+str_ends(struct str s, const char *suffix)
+{
+	size_t n = strlen(suffix);
+
+	return s.n >= n && str_is(str_from(s, s.n - n), suffix);
+}
+
 /* As str_is(), in either case. */
-bool is_word(struct str text, const char *word);
+HOT bool
+is_word(struct str text, const char *word)
+{
+	return text.n == strlen(word) && !strncasecmp(text.p, word, text.n);
+}
+
+/* Where `part` first stands in a text that is no shorter, and is not empty; or NULL. */
+const char *str_find(struct str s, struct str part);
+
+HOT bool
+str_has(struct str s, const char *part)
+{
+	return s.n && s.n >= strlen(part) && str_find(s, str_of(part));
+}
+
+/* What follows the first `mark`; empty if there is none. */
+HOT struct str
+str_after(struct str text, const char *mark)
+{
+	const char *at = text.n && text.n >= strlen(mark) ? str_find(text, str_of(mark)) : NULL;
+
+	return at ? str_span(at + strlen(mark), text.p + text.n) : S("");
+}
+
 /* Whether it has nothing but spaces, tabs and returns. */
 bool str_is_blank(struct str s);
 int str_cmp(struct str a, struct str b);
 /* Numbers by value and ahead of words, so that executor 10 follows executor 9. */
 int str_cmp_natural(struct str a, struct str b);
+
 /* Removes the prefix or suffix if it is there, and says whether it was. */
-static inline bool
+HOT bool
 str_drop_prefix(struct str *s, const char *prefix)
 {
 	if (!str_starts(*s, prefix))
@@ -103,15 +134,22 @@ str_drop_prefix(struct str *s, const char *prefix)
 	*s = str_from(*s, strlen(prefix));
 	return true;
 }
-bool str_drop_suffix(struct str *s, const char *suffix);
+
+HOT bool
+str_drop_suffix(struct str *s, const char *suffix)
+{
+	if (!str_ends(*s, suffix))
+		return false;
+	s->n -= strlen(suffix);
+	return true;
+}
+
 /* Takes from `rest` the text up to the next separator, or all of it. */
 struct str str_take(struct str *rest, char separator);
 /* Takes the next of a list's items, each of which may have commas inside brackets. */
 struct str str_take_item(struct str *rest);
 /* Takes what stands between the bracket that `rest` starts after and its partner. */
 struct str str_take_enclosed(struct str *rest);
-/* What follows the first `mark`; empty if there is none. */
-struct str str_after(struct str text, const char *mark);
 /* What follows the last separator, or all of it. */
 struct str str_after_last(struct str s, char separator);
 /* Whether a comma list has this item. */

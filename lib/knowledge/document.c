@@ -1,7 +1,6 @@
 #include "knowledge/document.h"
 #include "base/diag.h"
 #include "base/map.h"
-#include <ctype.h>
 #include <fnmatch.h>
 #include <yaml.h>
 
@@ -92,6 +91,8 @@ read_node(struct parse *p, struct yaml *node, int depth)
 	if (p->event.type == YAML_SCALAR_EVENT) {
 		node->text = arena_str(d->arena, (struct str){(char *)p->event.data.scalar.value,
 							      p->event.data.scalar.length});
+		node->literal.p = node->text.p + strspn(node->text.p, "*");
+		node->literal.n = strcspn(node->literal.p, "*?[\\");
 		return true;
 	}
 	if (p->event.type == YAML_ALIAS_EVENT)
@@ -222,25 +223,6 @@ document_claim(struct document *d, struct map *claimed, const struct yaml *name)
 	return true;
 }
 
-const struct yaml *
-yaml_member(const struct yaml *node, const char *key)
-{
-	struct str wanted = str_of(key);
-
-	for (size_t i = 0; node && i < node->members.n; i++)
-		if (str_eq(node->members.at[i].key, wanted))
-			return &node->members.at[i];
-	return NULL;
-}
-
-struct str
-yaml_text(const struct yaml *node, const char *key)
-{
-	const struct yaml *member = yaml_member(node, key);
-
-	return member ? member->text : S("");
-}
-
 double
 yaml_number(const struct yaml *node, const char *key, double otherwise)
 {
@@ -250,36 +232,37 @@ yaml_number(const struct yaml *node, const char *key, double otherwise)
 bool
 yaml_is_true(const struct yaml *node, const char *key)
 {
-	return str_index(yaml_text(node, key), truths) % 2 == 1;
+	struct str text = yaml_text(node, key);
+
+	return text.n && str_index(text, truths) % 2 == 1;
 }
 
-struct yaml_items
-yaml_items(const struct yaml *node, const char *key)
+/* Most patterns are a word, or have one that the text lacks. */
+static bool
+matches(const struct yaml *pattern, struct str text)
 {
-	const struct yaml *member = yaml_member(node, key);
+	struct str literal = pattern->literal;
+	char room[512];
+	struct buf copy = {room, 0, sizeof(room), true};
 
-	return member && member->shape != SHAPE_SCALAR
-		       ? (struct yaml_items){member->members.at, member->members.n}
-		       : (struct yaml_items){member, member != NULL};
+	if (literal.n == pattern->text.n)
+		return str_eq(text, literal);
+	if (literal.n > text.n ||
+	    (literal.n && (literal.p == pattern->text.p ? memcmp(text.p, literal.p, literal.n) != 0
+							: !str_find(text, literal))))
+		return false;
+	buf_add(&copy, text);
+
+	bool fits = !fnmatch(pattern->text.p, buf_cstr(&copy), 0);
+	buf_free(&copy);
+	return fits;
 }
 
 bool
-yaml_matches(const struct yaml *node, const char *key, struct str text)
+yaml_items_match(struct yaml_items patterns, struct str text)
 {
-	struct yaml_items patterns = yaml_items(node, key);
-	char room[512];
-	struct buf copy = {room, 0, sizeof(room), true};
-	bool matches = false;
-
-	EACH (pattern, patterns) {
-		/* Most differ in their first letter. */
-		if (matches || (isalpha((unsigned char)*pattern->text.p) &&
-				(!text.n || *text.p != *pattern->text.p)))
-			continue;
-		if (!copy.n)
-			buf_add(&copy, text);
-		matches = !fnmatch(pattern->text.p, buf_cstr(&copy), 0);
-	}
-	buf_free(&copy);
-	return matches;
+	EACH (pattern, patterns)
+		if (matches(pattern, text))
+			return true;
+	return false;
 }

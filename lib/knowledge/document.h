@@ -8,8 +8,10 @@ enum yaml_shape { SHAPE_SCALAR, SHAPE_LIST, SHAPE_MAPPING };
 struct yaml {
 	enum yaml_shape shape;
 	size_t line;
-	struct str key;  /* of a mapping's member */
-	struct str text; /* of a scalar */
+	struct str key;     /* of a mapping's member */
+	struct str text;    /* of a scalar */
+	struct str literal; /* as a pattern, what of that comes between any first stars and the next
+			       wildcard */
 	VEC(struct yaml) members;
 };
 
@@ -39,9 +41,24 @@ bool document_truth(struct document *d, const struct yaml *node);
 bool document_claim(struct document *d, struct map *claimed, const struct yaml *name);
 
 /* These take a mapping, or NULL for one with no members. A member, or NULL. */
-const struct yaml *yaml_member(const struct yaml *node, const char *key);
+HOT const struct yaml *
+yaml_member(const struct yaml *node, const char *key)
+{
+	for (size_t i = 0; node && i < node->members.n; i++)
+		if (str_is(node->members.at[i].key, key))
+			return &node->members.at[i];
+	return NULL;
+}
+
 /* A member's text; empty if there is no such member. */
-struct str yaml_text(const struct yaml *node, const char *key);
+HOT struct str
+yaml_text(const struct yaml *node, const char *key)
+{
+	const struct yaml *member = yaml_member(node, key);
+
+	return member ? member->text : S("");
+}
+
 double yaml_number(const struct yaml *node, const char *key, double otherwise);
 bool yaml_is_true(const struct yaml *node, const char *key);
 
@@ -51,8 +68,23 @@ struct yaml_items {
 };
 
 /* Of a member that is a list, or one value in place of a list. */
-struct yaml_items yaml_items(const struct yaml *node, const char *key);
-/* Whether one of those, as a pattern of the shell's, matches the whole of `text`. */
-bool yaml_matches(const struct yaml *node, const char *key, struct str text);
+HOT struct yaml_items
+yaml_items(const struct yaml *node, const char *key)
+{
+	const struct yaml *member = yaml_member(node, key);
+
+	return member && member->shape != SHAPE_SCALAR
+		       ? (struct yaml_items){member->members.at, member->members.n}
+		       : (struct yaml_items){member, member != NULL};
+}
+
+/* Whether one of them, as a pattern of the shell's, matches the whole of `text`. */
+bool yaml_items_match(struct yaml_items patterns, struct str text);
+
+HOT bool
+yaml_matches(const struct yaml *node, const char *key, struct str text)
+{
+	return yaml_items_match(yaml_items(node, key), text);
+}
 
 #endif

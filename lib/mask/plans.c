@@ -46,7 +46,7 @@ is_name(struct str word)
 static struct str
 column_in(struct str word)
 {
-	const char *sign = memchr(word.p, '#', word.n);
+	const char *sign = word.n ? memchr(word.p, '#', word.n) : NULL;
 
 	if (!sign)
 		return S("");
@@ -66,7 +66,7 @@ column_in(struct str word)
 		       : S("");
 }
 
-static bool
+HOT bool
 is_preceded_by(struct str s, size_t at, const char *text)
 {
 	return str_ends((struct str){s.p, at}, text);
@@ -95,16 +95,15 @@ is_followed_by_code(struct str s, size_t end)
 void
 plan_columns_add(struct plan_columns *c, struct str text)
 {
-	const char *pushed =
-		text.n ? memmem(text.p, text.n, "PushedFil", strlen("PushedFil")) : NULL;
-	struct str s = {text.p, pushed ? (size_t)(pushed - text.p) : text.n};
+	struct str pushed = str_after(text, "PushedFil"),
+		   s = {text.p, text.n - (pushed.n ? pushed.n + strlen("PushedFil") : 0)};
 	uint64_t in_lists = 0; /* a bit for each open bracket */
 
 	for (size_t at = 0; at < s.n; at++) {
 		struct str word = word_at(s, at), column = column_in(word);
-		bool listed =
-			in_lists & 1 && (is_preceded_by(s, at, "[") || is_preceded_by(s, at, ",") ||
-					 is_preceded_by(s, at, ", "));
+		bool listed = column.n && in_lists & 1 &&
+			      (is_preceded_by(s, at, "[") || is_preceded_by(s, at, ",") ||
+			       is_preceded_by(s, at, ", "));
 
 		if (column.n && is_followed_by_code(s, at + word.n) &&
 		    ((listed && !str_starts(str_from(s, at + word.n), " AS ")) ||

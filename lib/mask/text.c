@@ -19,12 +19,6 @@ after_digits(struct str s, size_t at)
 }
 
 bool
-ends_in(struct str text, const char *end)
-{
-	return text.n >= strlen(end) && is_word(str_from(text, text.n - strlen(end)), end);
-}
-
-bool
 is_listed_word(struct str text, const char *list)
 {
 	for (struct str rest = str_of(list); rest.n && text.n;) {

@@ -21,7 +21,15 @@ is_name_char(char c)
 HOT bool
 is_among(struct str s, size_t at, const char *chars)
 {
-	return at < s.n && s.p[at] && (chars[1] ? !!strchr(chars, s.p[at]) : s.p[at] == *chars);
+	size_t count = strlen(chars);
+	bool among = false;
+
+	if (at >= s.n)
+		return false;
+#pragma GCC unroll 10
+	for (size_t i = 0; i < count; i++)
+		among |= s.p[at] == chars[i];
+	return among;
 }
 
 /* The length of the white space character at `at`, escaped or not; 0 if there is none. */
@@ -41,8 +49,14 @@ after_char(struct str s, size_t at)
 
 size_t after_spaces(struct str s, size_t at);
 size_t after_digits(struct str s, size_t at);
+
 /* These ignore case. The list is of words between single spaces. */
-bool ends_in(struct str text, const char *end);
+HOT bool
+ends_in(struct str text, const char *end)
+{
+	return text.n >= strlen(end) && is_word(str_from(text, text.n - strlen(end)), end);
+}
+
 bool is_listed_word(struct str text, const char *list);
 
 /* The length of the mask, with its tag, that `text` starts with; or 0. */

@@ -366,9 +366,8 @@ add_tally(struct loader *l, const struct record *rec)
 	struct group *stage = group_of(l, LEVEL_STAGE, rec, TALLY_stageId);
 	struct stage_attempt *a = attempt_of(l, stage, t.attempt);
 
-	t.detail = t.detail && l->model->detailed
-			   ? memcpy(NEW(l->arena, struct tally_detail), t.detail, sizeof(*t.detail))
-			   : NULL;
+	if (l->model->detailed)
+		t.detail = tally_detail_read(rec, NEW(l->arena, struct tally_detail));
 	PUSH(l->arena, stage->tallies, t);
 	a->seen_tasks += t.count;
 	a->checks->successes += t.outcome == OUTCOME_OK ? t.count : 0;

@@ -65,6 +65,13 @@ group_named(struct model *m, struct app *app, enum level level, struct str id)
 	return *slot;
 }
 
+int
+by_group_number(const void *a, const void *b)
+{
+	return ORDER((*(const struct group *const *)a)->number,
+		     (*(const struct group *const *)b)->number);
+}
+
 static int
 by_attempt_id(const void *id, const void *attempt)
 {
@@ -167,6 +174,14 @@ declared_by(const struct group *query, int64_t id)
 		return NULL;
 	return bsearch(&id, query->declarations.at, query->declarations.n,
 		       sizeof(struct declaration), by_declared_id);
+}
+
+const struct declaration *
+declared_in_plan(const struct group *query, int64_t id)
+{
+	const struct declaration *d = declared_by(query, id);
+
+	return d && d->as->node >= 0 && d->as->node < (int64_t)query->nodes.n ? d : NULL;
 }
 
 int64_t

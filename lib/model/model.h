@@ -116,7 +116,7 @@ struct group {
 	union {
 		struct { /* a stage */
 			LIST(struct stage_attempt) attempts;
-			LIST(unsigned char) states; /* packed; see series.h */
+			struct bytes states; /* packed; see series.h */
 			LIST(struct tally) tallies;
 			bool in_job, barrier, receives; /* the last is a DStream's receiver, which
 							   runs to the end */
@@ -273,6 +273,8 @@ bool metrics_agree(const struct registry *others, const struct app *app);
 /* Makes the group if it is new. */
 struct group *group_numbered(struct model *m, struct app *app, enum level level, int64_t number);
 struct group *group_named(struct model *m, struct app *app, enum level level, struct str id);
+/* For sorting and searching a list of stages, jobs or queries. */
+int by_group_number(const void *a, const void *b);
 /* The attempt of a linked stage with this id; NULL if it has none. */
 struct stage_attempt *stage_attempt(const struct group *stage, int64_t id);
 /* The application's own value of a setting; empty if it has none. */
@@ -291,6 +293,8 @@ const struct record *profile_of(const struct app *app, int64_t id);
 const struct group *root_of(const struct group *query);
 /* The query's own declaration of an accumulator, once it is linked; NULL if it has none. */
 const struct declaration *declared_by(const struct group *query, int64_t id);
+/* The same, but NULL too if the last plan has not its node. */
+const struct declaration *declared_in_plan(const struct group *query, int64_t id);
 /* End less start; NONE if either is. */
 int64_t elapsed(int64_t start, int64_t end);
 /* The host that an executor ran on; empty if it is not known. */

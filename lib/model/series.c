@@ -45,17 +45,13 @@ series_of_state(struct packer *p, struct arena *a, const struct state *s)
 static void
 append(struct model *m, struct group *stage, struct str packed)
 {
-	size_t n = packed.n, room = stage->states.cap;
+	unsigned char *to = bytes_extend(&m->states_arena, &stage->states, packed.n);
 
-	while (room < stage->states.n + n)
-		stage->states.at = vec_grow(&m->states_arena, stage->states.at, &room, 1);
-	if (room > UINT32_MAX)
+	if (!to)
 		die(EXIT_FAULT,
 		    "%.*s: the states of stage %.*s take over 2 GB, which is the limit; merge them with stagestat first",
 		    FMT(stage->app->name), FMT(stage->id));
-	memcpy(stage->states.at + stage->states.n, packed.p, n);
-	stage->states.n += (uint32_t)n;
-	stage->states.cap = (uint32_t)room;
+	str_copy((char *)to, packed);
 }
 
 void

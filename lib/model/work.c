@@ -99,12 +99,8 @@ take_series(struct survey *s, const struct series *series)
 {
 	const struct metric *m = &series->metric->m;
 	int128 total = series_total(series);
-	const struct declaration *own = s->query ? declared_by(s->query, series->id) : NULL;
-	const struct declaration *any = own ? own : idmap_get(&s->stage->app->declared, series->id);
-	struct draft_step *d =
-		own && own->as->node >= 0 && own->as->node < (int64_t)s->query->nodes.n
-			? draft_of(s, &s->query->nodes.at[own->as->node])
-			: NULL;
+	const struct declaration *own = s->query ? declared_in_plan(s->query, series->id) : NULL;
+	struct draft_step *d = own ? draft_of(s, &s->query->nodes.at[own->as->node]) : NULL;
 
 	if (d && volume_named(s->catalog, m->name) == VOLUME_ROWS && fits_int64(total)) {
 		d->step.rows = (int64_t)total;
@@ -120,6 +116,12 @@ take_series(struct survey *s, const struct series *series)
 
 	/* Without its node, nothing says what an inclusive timer includes. */
 	if (!d && timer && timer->kind <= TIMER_WAIT) {
+		const struct declaration *gone = s->query ? declared_by(s->query, series->id)
+							  : NULL,
+					 *any = gone ? gone
+						     : idmap_get(&s->stage->app->declared,
+								 series->id);
+
 		d = add_draft(s, NULL,
 			      any && any->as->node_name.n ? any->as->node_name
 							  : name_by_scopes(s, timer->only_of));
@@ -325,4 +327,18 @@ work_of(struct arena *a, const struct operator_catalog *c, const struct group *s
 	fit_to_task_time(&s, &w);
 	list_steps(&s, &w);
 	return w;
+}
+
+struct work
+work_in(struct works *w, struct arena *a, const struct group *stage)
+{
+	enum { MOST_BYTES_KEPT = 1 << 20 };
+	struct work *kept = map_get_id(&w->by_stage, (intptr_t)stage);
+
+	if (kept)
+		return *kept;
+	if (w->arena.bytes >= MOST_BYTES_KEPT)
+		return work_of(a, w->catalog, stage);
+	kept = *map_at_id(&w->arena, &w->by_stage, (intptr_t)stage) = NEW(&w->arena, struct work);
+	return *kept = work_of(&w->arena, w->catalog, stage);
 }

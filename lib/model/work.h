@@ -30,6 +30,16 @@ struct work {
 
 struct work work_of(struct arena *a, const struct operator_catalog *c, const struct group *stage);
 
+/* For callers that ask for a stage's work several times. All but `catalog` starts as zeroes. */
+struct works {
+	const struct operator_catalog *catalog;
+	struct arena arena;
+	struct map by_stage;
+};
+
+/* As work_of(). So many are kept in `w` as a small application has; the rest are made in `a`. */
+struct work work_in(struct works *w, struct arena *a, const struct group *stage);
+
 /* The table of a step; empty if it has none. */
 static inline struct str
 step_table(const struct step *s)

@@ -41,14 +41,27 @@ out_added(struct out *o, uint64_t records)
 
 /* A record is out_begin(), one call for each column, and out_end(). */
 void out_begin(struct out *o, enum kind kind, struct str app);
+
+/* Each put_ function writes columns, each after its tab, where there is room, and returns their
+ * end. */
+HOT char *
+put_text_column(char *to, struct str escaped)
+{
+	*to = '\t';
+	return str_copy(to + 1, escaped);
+}
+
+HOT char *
+put_blanks(char *to, size_t columns)
+{
+	return (char *)memset(to, '\t', columns) + columns;
+}
+
 /* Text that is escaped already, as a field that was read is. */
 static inline void
 out_text(struct out *o, struct str escaped)
 {
-	char *p = buf_room(&o->text, 1 + escaped.n);
-
-	*p = '\t';
-	buf_upto(&o->text, str_copy(p + 1, escaped));
+	buf_upto(&o->text, put_text_column(buf_room(&o->text, 1 + escaped.n), escaped));
 }
 
 static inline void
@@ -66,11 +79,10 @@ void out_masked(struct out *o, struct str bytes);
 static inline void
 out_blank(struct out *o, unsigned columns)
 {
-	memset(buf_room(&o->text, columns), '\t', columns);
-	o->text.n += columns;
+	buf_upto(&o->text, put_blanks(buf_room(&o->text, columns), columns));
 }
 
-/* Writes a tab and value / 10^places where there is room for them, and returns their end. */
+/* value / 10^places. */
 HOT char *
 put_column(char *to, int128 value, unsigned places)
 {

@@ -217,12 +217,6 @@ tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 		.outcome = (enum outcome)MAX(outcome, 0),
 		.speculative = rec_int(rec, TALLY_speculative) != 0,
 	};
-	if (rec_text(rec, TALLY_retries).n) {
-		t->detail = &r->detail;
-		for (unsigned i = TALLY_firstLaunch; i < TALLY_FIELDS; i++)
-			t->detail->of[i - TALLY_firstLaunch] =
-				rec_int(rec, i) < 0 ? NONE : rec_int(rec, i);
-	}
 	if (outcome >= 0 && parse_int128(rec_text(rec, TALLY_duration), &t->duration_ms) &&
 	    t->duration_ms <= (int128)INT64_MAX * t->count &&
 	    t->duration_ms >= (int128)INT64_MIN * t->count)
@@ -231,6 +225,17 @@ tally_read(struct state_reader *r, const struct record *rec, struct tally *t)
 		r->in,
 		"damaged tally: its outcome or its duration is impossible; make it again from the log");
 	return false;
+}
+
+struct tally_detail *
+tally_detail_read(const struct record *rec, struct tally_detail *to)
+{
+	for (unsigned i = TALLY_firstLaunch; i < TALLY_FIELDS; i++) {
+		int64_t value = rec_int(rec, i);
+
+		to->of[i - TALLY_firstLaunch] = value < 0 ? NONE : value;
+	}
+	return rec_text(rec, TALLY_retries).n ? to : NULL;
 }
 
 bool

@@ -54,7 +54,6 @@ struct state_reader {
 	enum covers covers;
 	int64_t samples;
 	struct run runs[SKETCH_MOST_RUNS];
-	struct tally_detail detail;
 };
 
 static inline const struct str *
@@ -78,11 +77,13 @@ state_forget_texts(struct state_reader *r)
 
 /*
  * These report what is wrong to r->in. All but the first need a record that has passed
- * reader_check(). The state borrows r->runs, and the tally r->detail, until the next call.
+ * reader_check(). The state borrows r->runs until the next call. The tally has no detail.
  */
 bool state_read(struct state_reader *r, const struct record *rec, struct registry *metrics,
 		struct state *s);
 bool tally_read(struct state_reader *r, const struct record *rec, struct tally *t);
+/* Returns `to`; or NULL if the record has none. */
+struct tally_detail *tally_detail_read(const struct record *rec, struct tally_detail *to);
 void tally_detail_add(struct tally_detail *to, const struct tally_detail *more);
 /* Adds the record to `l`. */
 bool task_counts_read(struct state_reader *r, const struct record *rec, struct task_counts *l);

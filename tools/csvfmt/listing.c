@@ -181,7 +181,8 @@ take(struct listing *l, const struct record *rec)
 	struct str name = rec_text(rec, FIELD_kind);
 	bool is_bracket = rec->kind != KIND_UNKNOWN && kinds[rec->kind].writer == BY_BRACKET;
 
-	if (!is_bracket && !map_get(&l->seen, name)) {
+	if (!is_bracket && !(l->columns.n && str_eq(name, l->kind_name)) &&
+	    !map_get(&l->seen, name)) {
 		*map_at(&l->arena, &l->seen, name) = l;
 		PUSH(&l->arena, l->kinds_seen, arena_str(&l->arena, name));
 	}

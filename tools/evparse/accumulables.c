@@ -42,10 +42,14 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 	tail->n = 0;
 	buf_upto(tail, put_int(buf_room(tail, FIXED_TEXT_MAX), id));
 	buf_char(tail, '\t');
+
+	size_t name_at = tail->n;
 	if (t[KEY_INTERNAL].type == JSON_TRUE && token_is(t[KEY_NAME], "peakExecutionMemory"))
 		buf_add(tail, S(PEAK_NAME)); /* as it has been named since Spark 2 */
 	else
 		put_metric_name(tail, t[KEY_NAME]);
+
+	bool is_peak = str_is(str_from(buf_str(tail), name_at), PEAK_NAME);
 	buf_char(tail, '\t');
 	buf_add(tail, !type.n && token_is(t[KEY_METADATA], "sql") ? S("sql") : type);
 	buf_char(tail, '\t');
@@ -55,9 +59,7 @@ read_entry(struct accumulables *a, struct json *j, const struct plans *plans, bo
 			       t[KEY_UPDATE],
 			       t[KEY_VALUE],
 			       buf_str(tail),
-			       str_has(buf_str(tail), "\t" PEAK_NAME "\t") ? THE_PEAK
-			       : is_users(t)                               ? ANY_TEXT
-									   : A_NUMBER};
+			       is_peak ? THE_PEAK : is_users(t) ? ANY_TEXT : A_NUMBER};
 	if (!totals)
 		fast_learn_entry(&a->guesses, &e);
 	if (value.type == JSON_ARRAY) /* never a number, and it may list every cached block */

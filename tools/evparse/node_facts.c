@@ -220,36 +220,41 @@ cut_at_a_word(struct buf *text, size_t start, size_t most)
 }
 
 /* Literals are masked in what is left of a text, as a reader that masks it again would see it. */
-void
-out_node_text(struct out *o, struct str text, unsigned field, const struct plan_columns *columns)
+static void
+put_node_text(struct buf *to, struct str text, unsigned field, const struct plan_columns *columns)
 {
 	enum { LONGEST_WORD = 64 };
 	char padded[LONGEST_WORD + SLACK] = {0};
-	size_t start = o->text.n + 1;
+	size_t start = to->n;
 	bool is_code = field == NODE_text || field == NODE_keys || field == NODE_otherKeys ||
 		       (field >= NODE_partitionFilters && field <= NODE_outputColumns);
 	size_t most = field >= NODE_partitionFilters ? MOST_CONDITION : MOST_NODE_TEXT;
 
-	out_blank(o, 1);
-	if (!text.n)
-		return;
 	/* A word of ours lacks the room after it that scanning needs. */
 	if (text.n <= LONGEST_WORD)
 		text.p = memcpy(padded, text.p, text.n);
 	if (!is_code || keeps_literals) {
-		put_free_text(&o->text, (struct token){text, JSON_STRING});
-		cut_field(&o->text, start, most);
+		put_free_text(to, (struct token){text, JSON_STRING});
+		cut_field(to, start, most);
 		return;
 	}
-	token_put(&o->text, (struct token){text, JSON_STRING});
-	cut_at_a_word(&o->text, start, most);
-	mask_plan_text(&o->text, start,
+	token_put(to, (struct token){text, JSON_STRING});
+	cut_at_a_word(to, start, most);
+	mask_plan_text(to, start,
 		       field == NODE_text            ? WHOLE_OPERATOR
 		       : field == NODE_pushedFilters ? PUSHED_FILTERS
 		       : field == NODE_outputColumns ? OUTPUT_COLUMNS
 						     : EXPRESSIONS,
 		       columns);
-	mask_secrets(&o->text, start);
+	mask_secrets(to, start);
+}
+
+void
+out_node_text(struct out *o, struct str text, unsigned field, const struct plan_columns *columns)
+{
+	out_blank(o, 1);
+	if (text.n)
+		put_node_text(&o->text, text, field, columns);
 }
 
 void

@@ -133,12 +133,23 @@ plan_read_metrics(struct plans *p, struct json *j)
 	return node;
 }
 
+/* A plan repeats a few names many times, so each is decoded and masked once. */
 static const struct str *
-intern(struct plans *p, struct token t, void (*put)(struct buf *, struct token))
+field_of(struct plans *p, enum plan_field field, struct token t)
 {
-	p->scratch.n = 0;
-	put(&p->scratch, t);
-	return map_intern(&p->arena, &p->texts, buf_str(&p->scratch));
+	static void (*const put[PLAN_FIELDS])(struct buf *,
+					      struct token) = {[PLAN_NAME] = put_free_text,
+							       [PLAN_METRIC] = put_metric_name,
+							       [PLAN_TYPE] = token_put};
+	struct str **kept = (struct str **)map_at(&p->arena, &p->fields[field],
+						  t.type > JSON_NULL ? t.text : S(""));
+
+	if (!*kept) {
+		p->scratch.n = 0;
+		put[field](&p->scratch, t);
+		*(*kept = NEW(&p->arena, struct str)) = arena_str(&p->arena, buf_str(&p->scratch));
+	}
+	return *kept;
 }
 
 static void
@@ -157,8 +168,8 @@ declare_metrics(struct numbering *n, const struct plan_node *node, const struct 
 					       NONE,
 					       q->sequence,
 					       node_name,
-					       intern(n->plans, m->name, put_metric_name),
-					       intern(n->plans, m->type, token_put)};
+					       field_of(n->plans, PLAN_METRIC, m->name),
+					       field_of(n->plans, PLAN_TYPE, m->type)};
 			PUSH(&q->arena, q->metrics, d);
 			*idmap_at(&n->plans->arena, &n->plans->types, m->id) = (void *)d->type;
 			n->lowest_new_id = MIN(n->lowest_new_id, m->id);
@@ -235,7 +246,7 @@ add_node(struct numbering *n, const struct plan_node *node, const struct str *na
 				   NONE,
 				   0,
 				   name,
-				   node->table.text.n ? intern(n->plans, node->table, put_free_text)
+				   node->table.text.n ? field_of(n->plans, PLAN_NAME, node->table)
 						      : NULL,
 				   .extra = n->extra};
 
@@ -287,7 +298,7 @@ static void
 number(struct numbering *n, const struct plan_node *node, int64_t parent, int64_t place,
        int64_t codegen)
 {
-	const struct str *name = intern(n->plans, node->name, put_free_text);
+	const struct str *name = field_of(n->plans, PLAN_NAME, node->name);
 	bool passed_over = is_wrapper(node, *name) ||
 			   (n->extra && node->children.n && str_is(*name, "ReusedExchange"));
 	int64_t id = NONE;

@@ -24,10 +24,13 @@ struct plan_node {
 	VEC(struct plan_node *) children;
 };
 
+enum plan_field { PLAN_NAME, PLAN_METRIC, PLAN_TYPE, PLAN_FIELDS };
+
 /* All zeroes is ready for use. */
 struct plans {
 	struct arena arena, event;
-	struct map texts, queries;
+	struct map queries;
+	struct map fields[PLAN_FIELDS]; /* by their text in the log */
 	struct idmap types;
 	VEC(struct query_plan *) unwritten;
 	struct buf scratch;

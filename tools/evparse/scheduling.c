@@ -1,6 +1,5 @@
 /* scheduling.c - the events of stages and jobs. */
 #include "evparse/readers.h"
-#include <inttypes.h>
 
 enum {
 	STAGE_KEY_ID,
@@ -23,7 +22,8 @@ read_stage_ids(struct json *j, struct buf *list)
 	for (size_t i = 0; json_element(j, i); i++) {
 		int64_t id = required_id(j, json_value(j), "a stage id is null");
 
-		buf_printf(list, i ? ",%" PRId64 : "%" PRId64, id);
+		buf_add(list, i ? S(",") : S(""));
+		buf_upto(list, put_int(buf_room(list, FIXED_TEXT_MAX), id));
 	}
 }
 

@@ -5,7 +5,6 @@
 #include "rollup/sections.h"
 #include "rollup/shares.h"
 #include "rollup/topics.h"
-#include <pthread.h>
 
 #define FLEET S(FLEET_NAME)
 
@@ -136,17 +135,9 @@ open_report(struct answer *a, struct str app, unsigned levels)
  * each so many of its groups. */
 enum { GROUPS_IN_A_STRETCH = 256 };
 
-/* A large application's own figures, which the first stretch to need them makes. */
-struct whole {
-	pthread_mutex_t lock;
-	struct arena arena;
-	struct figures figures;
-};
-
 struct stretch {
 	size_t app, first;
 	enum section section; /* SECTIONS for them all */
-	struct whole *whole;
 };
 
 struct stretches {
@@ -167,29 +158,13 @@ list_stretches(struct answer *a, struct stretches *s, size_t place)
 		PUSH(arena, s->all, ((struct stretch){place, 0, SECTIONS}));
 		return;
 	}
-
-	struct whole *whole = NEW(arena, struct whole);
-
-	pthread_mutex_init(&whole->lock, NULL);
 	for (enum section section = 0; section < SECTIONS; section++) {
 		const struct groups *groups = groups_of_section(a, app, section);
 
 		for (size_t first = 0; !first || (groups && first < groups->all.n);
 		     first += GROUPS_IN_A_STRETCH)
-			PUSH(arena, s->all, ((struct stretch){place, first, section, whole}));
+			PUSH(arena, s->all, ((struct stretch){place, first, section}));
 	}
-}
-
-static struct figures
-whole_for(struct answer *a, const struct app *app, const struct stretch *s)
-{
-	if (s->section != SECTION_HEAD && s->section != SECTION_APP)
-		return (struct figures){0};
-	pthread_mutex_lock(&s->whole->lock);
-	if (!s->whole->figures.at)
-		s->whole->figures = figures_of(&a->pooler, &s->whole->arena, &app->whole);
-	pthread_mutex_unlock(&s->whole->lock);
-	return s->whole->figures;
 }
 
 static void
@@ -199,31 +174,23 @@ write_stretch(void *stretches, size_t writer, size_t number, struct out *o)
 	const struct stretch *own = &s->all.at[number];
 	struct answer *a = &s->writers[writer];
 	struct app *app = a->model->apps.at[own->app];
-	struct arena arena = {0};
-	struct figures whole = own->section == SECTIONS
-				       ? figures_of(&a->pooler, &arena, &app->whole)
-				       : whole_for(a, app, own);
 
 	a->out = o;
+	a->works = (struct works){a->request->operators};
 	a->rows.out = a->request->sort_field ? &a->held : o;
 	if (own->section < SECTIONS)
-		write_section(a, app, whole, own->section, own->first,
-			      own->first + GROUPS_IN_A_STRETCH);
+		write_section(a, app, own->section, own->first, own->first + GROUPS_IN_A_STRETCH);
 	for (enum section section = 0; own->section == SECTIONS && section < SECTIONS; section++)
-		write_section(a, app, whole, section, 0, SIZE_MAX);
-	arena_free(&arena);
+		write_section(a, app, section, 0, SIZE_MAX);
+	arena_free(&a->works.arena);
 }
 
 static void
 count_stretch(void *stretches, size_t number, const struct record_counts *written)
 {
 	const struct stretches *s = stretches;
-	const struct stretch *own = &s->all.at[number];
-	struct record_counts *to = &s->written[own->app];
+	struct record_counts *to = &s->written[s->all.at[number].app];
 
-	/* Both of those that need it have now been written. */
-	if (own->section == SECTION_APP)
-		arena_free(&own->whole->arena);
 	to->records += written->records;
 	for (size_t kind = 0; kind < KIND_UNKNOWN; kind++)
 		to->later[kind] += written->later[kind];

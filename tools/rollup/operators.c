@@ -61,13 +61,6 @@ by_node(const void *left, const void *right)
 	return ORDER(x->stage->number, y->stage->number);
 }
 
-static int
-by_stage_number(const void *a, const void *b)
-{
-	return ORDER((*(const struct group *const *)a)->number,
-		     (*(const struct group *const *)b)->number);
-}
-
 /* The stages of the first one's node, or of its accumulator if it has none. */
 static struct str
 stage_ids_of(struct arena *a, const struct placed *first, const struct placed *end)
@@ -82,7 +75,7 @@ stage_ids_of(struct arena *a, const struct placed *first, const struct placed *e
 			PUSH(a, stages, p->series.stage);
 	if (stages.n == 1)
 		return stages.at[0]->id;
-	SORT(stages, by_stage_number);
+	SORT(stages, by_group_number);
 	for (size_t i = 0; i < stages.n; i++)
 		if (!i || stages.at[i] != stages.at[i - 1])
 			buf_printf(&list, "%s%.*s", i ? "," : "", FMT(stages.at[i]->id));

@@ -18,7 +18,7 @@ timings_of(struct arena *a, struct study *study, const struct group *query)
 	for (size_t i = 0; i < query->nodes.n; i++)
 		all[i] = (struct timing){NONE, NONE};
 	EACH (stage, query->stages) {
-		struct work w = work_of(a, &study->catalog->operators, *stage);
+		struct work w = work_in(study->works, a, *stage);
 
 		EACH (step, w.steps) {
 			if (w.query != query || !step->node || step->own_ms == NONE)

@@ -1,20 +1,5 @@
 #include "rollup/rows.h"
 
-/* Each put_ function here writes whole columns, each after its tab, and returns their end. */
-
-HOT char *
-put_text(char *to, struct str text)
-{
-	*to = '\t';
-	return str_copy(to + 1, text);
-}
-
-HOT char *
-put_blanks(char *to, size_t columns)
-{
-	return (char *)memset(to, '\t', columns) + columns;
-}
-
 HOT char *
 put_columns(char *to, const struct out *spelled)
 {
@@ -186,14 +171,14 @@ rows_add(struct rows *r, const struct figure *f)
 	char *to =
 		buf_room(&r->out->text, texts + (ROW_FIELDS + q->quantile_count) * FIXED_TEXT_MAX);
 
-	to = put_text(put_columns(to, &r->head), m->name);
-	to = put_text(to, r->units[m->unit]);
+	to = put_text_column(put_columns(to, &r->head), m->name);
+	to = put_text_column(to, r->units[m->unit]);
 	to = figure_has_sum(f) ? put_column(to, f->total, max.places) : put_blanks(to, 1);
 	to = put_columns(put_statistics(to, f, &max), &r->straggler);
-	to = put_text(to, r->families[m->family]);
-	to = put_text(to, r->sources[m->source]);
-	to = put_text(put_columns(to, &r->tail), m->type);
-	to = put_text(put_table_cells(to, r, f, &max), q->quantile_names);
+	to = put_text_column(to, r->families[m->family]);
+	to = put_text_column(to, r->sources[m->source]);
+	to = put_text_column(put_columns(to, &r->tail), m->type);
+	to = put_text_column(put_table_cells(to, r, f, &max), q->quantile_names);
 	for (size_t i = 0; i < q->quantile_count; i++)
 		to = put_quantile(to, f, &max, q->quantiles[i], max.places);
 	*to = '\n';

@@ -57,7 +57,7 @@ label_of(struct answer *a, const struct group *g)
 	if (g->level != LEVEL_STAGE)
 		return S("");
 
-	struct work w = work_of(scratch(a), a->request->operators, g);
+	struct work w = work_in(&a->works, scratch(a), g);
 	return stage_label(&a->scratch, a->request->operators, g, &w);
 }
 
@@ -177,7 +177,7 @@ add_listed(struct answer *a, const struct groups *groups, const bool *listed)
 
 /* Every group, but the rows of only a few. */
 static void
-add_overview(struct answer *a, const struct app *app, struct figures whole, struct arena *arena)
+add_overview(struct answer *a, const struct app *app, struct arena *arena)
 {
 	struct shortlist listed = shortlist_of(arena, app);
 
@@ -188,7 +188,7 @@ add_overview(struct answer *a, const struct app *app, struct figures whole, stru
 	add_listed(a, &app->jobs, NULL);
 	add_listed(a, &app->queries, listed.queries);
 	add_listed(a, &app->executors, NULL);
-	add_group(a, &app->whole, whole);
+	add_group(a, &app->whole, figures_of(&a->pooler, arena, &app->whole));
 }
 
 static bool
@@ -206,11 +206,11 @@ choice_for(const struct answer *a, const struct app *app)
 }
 
 static void
-add_head(struct answer *a, const struct app *app, struct figures whole, struct arena *arena)
+add_head(struct answer *a, const struct app *app, struct arena *arena)
 {
-	write_summary(a->out, a->model, app, whole);
+	write_summary(a->out, a->model, app, a->request->keep_zero);
 	if (wants(a, TOPIC_OVERVIEW))
-		add_overview(a, app, whole, arena);
+		add_overview(a, app, arena);
 	if (wants(a, LEVEL_APP) && !a->selects) {
 		write_app_settings(a->out, app);
 		write_causes(a->out, app);
@@ -238,9 +238,9 @@ static void
 add_rest(struct answer *a, struct app *app, struct arena *arena)
 {
 	if (wants(a, LEVEL_OPERATOR) && !a->selects)
-		write_steps(a->out, a->request->operators, app, choice_for(a, app));
+		write_steps(a->out, &a->works, app, choice_for(a, app));
 	if (wants(a, LEVEL_TABLE))
-		write_table_uses(a->out, a->request->operators, app, choice_for(a, app));
+		write_table_uses(a->out, &a->works, app, choice_for(a, app));
 	add_places(a, LEVEL_EXECUTOR, &app->executors);
 	add_places(a, LEVEL_HOST, &app->hosts);
 	if (wants(a, LEVEL_STREAM) || wants_all(a) || wants(a, TOPIC_OVERVIEW))
@@ -282,8 +282,7 @@ groups_of_section(const struct answer *a, const struct app *app, enum section se
 }
 
 void
-write_section(struct answer *a, struct app *app, struct figures whole, enum section section,
-	      size_t first, size_t end)
+write_section(struct answer *a, struct app *app, enum section section, size_t first, size_t end)
 {
 	const struct groups *groups = groups_of_section(a, app, section);
 	struct choice choice = groups ? choice_for(a, app) : (struct choice){0};
@@ -304,13 +303,13 @@ write_section(struct answer *a, struct app *app, struct figures whole, enum sect
 	}
 	arena_free(&classes.arena);
 	if (section == SECTION_HEAD)
-		add_head(a, app, whole, &arena);
+		add_head(a, app, &arena);
 	else if (section == SECTION_APP && wants(a, LEVEL_APP))
-		add_group(a, &app->whole, whole);
+		add_group(a, &app->whole, figures_of(&a->pooler, &arena, &app->whole));
 	else if (section == SECTION_REST)
 		add_rest(a, app, &arena);
 	else if (section == SECTION_TOPICS && !a->selects)
-		write_topics(a->out, app, map_get_id(&a->families, (intptr_t)app), a->request,
-			     wants_all(a));
+		write_topics(a->out, &a->works, app, map_get_id(&a->families, (intptr_t)app),
+			     a->request, wants_all(a));
 	arena_free(&arena);
 }

@@ -1,6 +1,7 @@
 /* sections.h - one application's records, in sections that can be written apart. */
 #ifndef ROLLUP_SECTIONS_H
 #define ROLLUP_SECTIONS_H
+#include "model/work.h"
 #include "rollup/rows.h"
 
 /* What one thread writes with. */
@@ -11,6 +12,7 @@ struct answer {
 	struct out held; /* rows waiting to be sorted */
 	struct rows rows;
 	struct pooler pooler;
+	struct works works;   /* of the stretch that is being written */
 	struct arena scratch; /* for one group at a time */
 	struct map families;  /* see families_of() */
 	struct buf name;
@@ -41,10 +43,9 @@ enum section {
 /* The groups that a section goes through; NULL if it is written whole, or has nothing to write. */
 const struct groups *groups_of_section(const struct answer *a, const struct app *app,
 				       enum section section);
-/* `whole` are the application's own figures. Of its groups, those from `first` up to `end` are
- * written. */
-void write_section(struct answer *a, struct app *app, struct figures whole, enum section section,
-		   size_t first, size_t end);
+/* Of its groups, those from `first` up to `end` are written. */
+void write_section(struct answer *a, struct app *app, enum section section, size_t first,
+		   size_t end);
 void add_group(struct answer *a, const struct group *g, struct figures figures);
 
 #endif

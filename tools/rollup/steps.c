@@ -11,7 +11,7 @@ struct visit {
 };
 
 struct tour {
-	const struct operator_catalog *catalog;
+	struct works *works;
 	void (*visit)(void *context, const struct visit *v);
 	void *context;
 	struct choice choice;
@@ -41,7 +41,7 @@ rows_of(const struct visit *v)
 static void
 visit_stage(struct tour *t, const struct group *stage, struct volume *volumes)
 {
-	struct work w = work_of(&t->scratch, t->catalog, stage);
+	struct work w = work_in(t->works, &t->scratch, stage);
 	struct step rest = {.name = S("unattributed"),
 			    .type = {S("unattributed"), ROLE_OTHER},
 			    .accumulator = NONE,
@@ -61,7 +61,7 @@ visit_stage(struct tour *t, const struct group *stage, struct volume *volumes)
 static void
 visit_query(struct tour *t, const struct group *query)
 {
-	struct volume *volumes = volumes_of(&t->scratch, t->catalog, query);
+	struct volume *volumes = volumes_of(&t->scratch, t->works->catalog, query);
 
 	EACH (stage, query->stages)
 		if ((*stage)->queries.at[0] == query && is_in_choice(t->choice, *stage))
@@ -74,7 +74,7 @@ visit_query(struct tour *t, const struct group *query)
 		if (t->choice.stage || (volumes[node->id].of[VOLUME_BYTES] == NONE &&
 					volumes[node->id].of[VOLUME_FILES] == NONE))
 			continue;
-		step.type = operator_type_of(t->catalog, step.name);
+		step.type = operator_type_of(t->works->catalog, step.name);
 		t->visit(t->context,
 			 &(struct visit){query, NULL, NULL, &step, take_volume(volumes, &step)});
 	}
@@ -153,10 +153,9 @@ write_step(void *context, const struct visit *v)
 }
 
 void
-write_steps(struct out *o, const struct operator_catalog *c, const struct app *app,
-	    struct choice choice)
+write_steps(struct out *o, struct works *works, const struct app *app, struct choice choice)
 {
-	tour((struct tour){c, write_step, o, choice}, app);
+	tour((struct tour){works, write_step, o, choice}, app);
 }
 
 enum { SUM_ROWS, SUM_BYTES, SUM_FILES, SUM_MS, SUMS };
@@ -218,12 +217,11 @@ by_cost(const void *left, const void *right)
 }
 
 void
-write_table_uses(struct out *o, const struct operator_catalog *c, const struct app *app,
-		 struct choice choice)
+write_table_uses(struct out *o, struct works *works, const struct app *app, struct choice choice)
 {
 	struct table_uses uses = {0};
 
-	tour((struct tour){c, add_use, &uses, choice}, app);
+	tour((struct tour){works, add_use, &uses, choice}, app);
 	SORT(uses.all, by_cost);
 	EACH (it, uses.all) {
 		const struct table_use *use = *it;

@@ -6,10 +6,9 @@
 #include "rollup/choice.h"
 
 /* An operator record for each step of each stage, and for what the driver did alone. */
-void write_steps(struct out *o, const struct operator_catalog *c, const struct app *app,
-		 struct choice choice);
+void write_steps(struct out *o, struct works *works, const struct app *app, struct choice choice);
 /* A table record for each table and access, the costliest first. */
-void write_table_uses(struct out *o, const struct operator_catalog *c, const struct app *app,
+void write_table_uses(struct out *o, struct works *works, const struct app *app,
 		      struct choice choice);
 
 #endif

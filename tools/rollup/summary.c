@@ -1,5 +1,6 @@
 #include "rollup/summary.h"
 #include "knowledge/knowledge.h"
+#include "model/series.h"
 #include "rollup/groups.h"
 #include "rollup/study/setup.h"
 
@@ -82,10 +83,62 @@ write_memory(struct out *o, const struct app *app)
 	out_fixed_if(o, all.container > 0, whole_ms(all.container), 0);
 }
 
+static struct str
+metric_of_column(unsigned column)
+{
+	return column == SUMMARY_taskTime ? S("duration")
+					  : str_of(kinds[KIND_SUMMARY].columns[column].name);
+}
+
+static bool
+has_a_column(const struct metric *m)
+{
+	bool has = str_eq(m->name, metric_of_column(SUMMARY_input_recordsRead));
+
+	for (unsigned i = SUMMARY_taskTime; i < SUMMARY_source; i++)
+		has |= str_eq(m->name, metric_of_column(i));
+	return has && metric_is_named(m);
+}
+
+static int
+by_metric(const void *a, const void *b)
+{
+	return metric_cmp(((const struct figure *)a)->metric, ((const struct figure *)b)->metric);
+}
+
+/* The figures that have columns here, with only their totals, which need no pooling. */
+static struct figures
+totals_of(struct arena *a, const struct app *app, bool keep_zero)
+{
+	struct figure **by_number = NEW_ARRAY(a, struct figure *, app->metrics.all.n);
+	VEC(struct figure) found = {0};
+
+	EACH (k, app->metrics.all)
+		if (has_a_column(&(*k)->m))
+			by_number[(*k)->number] = NEW(a, struct figure);
+	EACH (stage, app->stages.all) {
+		EACH_SERIES (s, *stage) {
+			struct figure *f = by_number[s->metric->number];
+
+			if (f && (keep_zero || !s->all_zero)) {
+				f->metric = &s->metric->m;
+				f->total += series_total(s);
+			}
+		}
+	}
+	for (size_t i = 0; i < app->metrics.all.n; i++)
+		if (by_number[i] && by_number[i]->metric)
+			PUSH(a, found, *by_number[i]);
+	SORT(found, by_metric);
+	return (struct figures){found.at, found.n};
+}
+
 void
-write_summary(struct out *o, const struct model *m, const struct app *app, struct figures figures)
+write_summary(struct out *o, const struct model *m, const struct app *app, bool keep_zero)
 {
 	const struct group *whole = &app->whole;
+	struct arena scratch = {0};
+	struct figures figures = totals_of(&scratch, app, keep_zero);
 	int64_t lost_executors = 0;
 
 	EACH (executor, app->executors.all)
@@ -107,10 +160,7 @@ write_summary(struct out *o, const struct model *m, const struct app *app, struc
 	out_int(o, whole->tasks[OUTCOME_FAILED]);
 	out_int(o, whole->tasks[OUTCOME_KILLED]);
 	for (unsigned i = SUMMARY_taskTime; i < SUMMARY_source; i++) {
-		const struct figure *f = figure_named(
-			figures, i == SUMMARY_taskTime
-					 ? S("duration")
-					 : str_of(kinds[KIND_SUMMARY].columns[i].name));
+		const struct figure *f = figure_named(figures, metric_of_column(i));
 
 		out_fixed_if(o, f && figure_has_sum(f), f ? f->total : 0,
 			     f ? metric_shown_places(f->metric) : 0);
@@ -125,8 +175,10 @@ write_summary(struct out *o, const struct model *m, const struct app *app, struc
 	write_memory(o, app);
 	out_int(o, MIN(app->edition, EDITION_OF_PLANS));
 
-	const struct figure *rows = figure_named(figures, S("input_recordsRead"));
+	const struct figure *rows =
+		figure_named(figures, metric_of_column(SUMMARY_input_recordsRead));
 	out_fixed_if(o, rows, rows ? rows->total : 0, 0);
 	out_int(o, app->edition);
 	out_end(o);
+	arena_free(&scratch);
 }

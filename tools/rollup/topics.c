@@ -193,14 +193,14 @@ write_costs_and_findings(struct out *o, struct study *study, const struct reques
 }
 
 void
-write_topics(struct out *o, const struct app *app, const struct recurrence *family,
-	     const struct request *r, bool with_all)
+write_topics(struct out *o, struct works *works, const struct app *app,
+	     const struct recurrence *family, const struct request *r, bool with_all)
 {
 	struct study study;
 
 	if (!with_all && r->levels < 1U << TOPIC_FINDING)
 		return;
-	study_open(&study, r->catalog, app);
+	study_open(&study, r->catalog, works, app);
 	write_costs_and_findings(o, &study, r, with_all || asks(r, TOPIC_OVERVIEW));
 	if (with_all || asks(r, TOPIC_FORECAST))
 		write_forecasts(o, &study, family, &r->questions, !asks(r, TOPIC_FORECAST));

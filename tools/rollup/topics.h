@@ -2,6 +2,7 @@
  * and details. */
 #ifndef ROLLUP_TOPICS_H
 #define ROLLUP_TOPICS_H
+#include "model/work.h"
 #include "rollup/request.h"
 
 /* Whether the application has the query and the stage that were asked for; says which it has if
@@ -20,7 +21,7 @@ struct chosen {
 struct chosen chosen_groups(struct arena *a, const struct app *app, const struct request *r,
 			    enum topic topic);
 /* `with_all` adds those that --by all gives. */
-void write_topics(struct out *o, const struct app *app, const struct recurrence *family,
-		  const struct request *r, bool with_all);
+void write_topics(struct out *o, struct works *works, const struct app *app,
+		  const struct recurrence *family, const struct request *r, bool with_all);
 
 #endif

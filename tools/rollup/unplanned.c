@@ -12,7 +12,7 @@ struct unplanned {
 static void
 add_unplanned(struct arena *a, struct study *study, struct unplanned *u, const struct group *stage)
 {
-	struct work w = work_of(a, &study->catalog->operators, stage);
+	struct work w = work_in(study->works, a, stage);
 
 	PUSH(a, u->stages, stage);
 	EACH (step, w.steps) {

@@ -29,9 +29,9 @@ static void
 take(const struct operator_catalog *c, const struct group *query, struct volume *all, int64_t id,
      int128 value, bool by_driver)
 {
-	const struct declaration *d = declared_by(query, id);
+	const struct declaration *d = declared_in_plan(query, id);
 
-	if (!d || d->as->node < 0 || d->as->node >= (int64_t)query->nodes.n)
+	if (!d)
 		return;
 
 	struct volume *v = &all[d->as->node];

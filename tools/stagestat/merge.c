@@ -36,12 +36,15 @@ merge_state(struct folding *f, const struct record *rec)
 void
 merge_tally(struct folding *f, const struct record *rec)
 {
+	struct tally_detail detail;
 	struct tally from;
 
 	if (f->attempts.states > MOST_STATES_MERGED)
 		write_all_states(f);
-	if (tally_read(&f->saved, rec, &from))
-		attempt_add_tally(attempt_of(f, rec, TALLY_stageId), &from);
+	if (!tally_read(&f->saved, rec, &from))
+		return;
+	from.detail = tally_detail_read(rec, &detail);
+	attempt_add_tally(attempt_of(f, rec, TALLY_stageId), &from);
 }
 
 void

@@ -14,67 +14,67 @@ state_write_head(struct out *o, enum kind kind, struct str app, enum covers cove
 }
 
 /* A hexadecimal float, which is exact, and the same with every C library. */
-static void
-write_m2(struct out *o, double m2)
+static char *
+put_m2(char *to, double m2)
 {
 	int exponent = 0;
 	uint64_t bits = m2 == 0 ? 0 : (uint64_t)(frexp(m2, &exponent) * 0x1p53);
-	char *p = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
 
-	*p++ = '\t';
-	*p++ = '0';
-	if (bits) {
-		p = stpcpy(p, "x1.");
-		for (int shift = 48; shift >= 0; shift -= 4)
-			*p++ = "0123456789abcdef"[bits >> shift & 15];
-		*p++ = 'p';
-		p = put_int(p, exponent - 1);
-	}
-	buf_upto(&o->text, p);
+	if (!bits)
+		return put_text_column(to, S("0"));
+	to = put_text_column(to, S("0x1."));
+	for (int shift = 48; shift >= 0; shift -= 4)
+		*to++ = "0123456789abcdef"[bits >> shift & 15];
+	*to = 'p';
+	return put_int(to + 1, exponent - 1);
 }
 
-static void
-write_runs(struct out *o, const struct stats *s)
+static char *
+put_runs(char *to, const struct stats *s)
 {
-	if (!s->run_count)
-		out_blank(o, 1);
 	for (size_t i = 0; i < s->run_count; i++) {
-		char *start = buf_room(&o->text, (size_t)2 * FIXED_TEXT_MAX);
-		char *p = put_column(start, s->runs[i].value, 0);
+		char *start = to;
 
+		to = put_column(to, s->runs[i].value, 0);
 		*start = i ? ',' : '\t';
 		if (s->runs[i].count > 1) {
-			p = put_column(start = p, s->runs[i].count, 0);
+			to = put_column(start = to, s->runs[i].count, 0);
 			*start = '*';
 		}
-		buf_upto(&o->text, p);
 	}
+	return s->run_count ? to : put_blanks(to, 1);
+}
+
+/* From total to maxExecutor. */
+static char *
+put_moments(char *to, const struct stats *s)
+{
+	if (!s->w.count)
+		return put_blanks(to, STATE_completion - STATE_total);
+	to = put_column(to, s->w.total, 0);
+	to = put_column(put_column(to, s->min, 0), s->max, 0);
+	to = put_m2(to, s->w.m2);
+	to = s->largest.task == NO_TASK ? put_blanks(to, 1) : put_column(to, s->largest.task, 0);
+	return put_text_column(to, *s->largest.executor);
 }
 
 void
 state_write(struct out *o, struct str head, const struct state *s)
 {
 	const struct stats *stats = &s->stats;
+	size_t texts = head.n + s->executor->n + s->metric->text.n +
+		       (stats->w.count ? stats->largest.executor->n : 0);
 
 	out_expect(o, KIND_STATE);
-	buf_add(&o->text, head);
-	out_text(o, *s->executor);
-	out_int(o, s->records);
-	out_int(o, s->id);
-	out_text(o, s->metric->text);
-	out_int(o, stats->w.count);
-	if (stats->w.count) {
-		out_fixed(o, stats->w.total, 0);
-		out_fixed(o, stats->min, 0);
-		out_fixed(o, stats->max, 0);
-		write_m2(o, stats->w.m2);
-		out_fixed_if(o, stats->largest.task != NO_TASK, stats->largest.task, 0);
-		out_text(o, *stats->largest.executor);
-	} else {
-		out_blank(o, STATE_completion - STATE_total);
-	}
-	out_fixed_if(o, s->has_completion, s->completion, 0);
-	write_runs(o, stats);
+
+	char *to = buf_room(&o->text, texts + (STATE_FIELDS + stats->run_count) * FIXED_TEXT_MAX);
+	to = put_text_column(str_copy(to, head), *s->executor);
+	to = put_column(to, s->records, 0);
+	to = s->id == NONE ? put_blanks(to, 1) : put_column(to, s->id, 0);
+	to = put_text_column(to, s->metric->text);
+	to = put_moments(put_column(to, stats->w.count, 0), stats);
+	to = s->has_completion ? put_column(to, s->completion, 0) : put_blanks(to, 1);
+	buf_upto(&o->text, put_runs(to, stats));
 	out_end(o);
 }
 

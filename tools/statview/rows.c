@@ -10,7 +10,7 @@ struct kept_row {
 static struct kept_row
 before_the_first(const struct rows *rows)
 {
-	return (struct kept_row){.rest = {rows->text.at, rows->text.n}};
+	return (struct kept_row){.rest = {(const char *)rows->text.at, rows->text.n}};
 }
 
 static bool
@@ -38,15 +38,11 @@ bit_of(struct str name)
 static void
 add_line(struct rows *rows, struct str line)
 {
-	size_t room = rows->text.cap;
+	char *to = (char *)bytes_extend(rows->arena, &rows->text, line.n + 1);
 
-	while (room <= rows->text.n + line.n)
-		rows->text.at = vec_grow(rows->arena, rows->text.at, &room, 1);
-	if (room > UINT32_MAX)
+	if (!to)
 		die(EXIT_FAULT, "one group's rows take over 2 GB, which is the limit");
-	*str_copy(rows->text.at + rows->text.n, line) = '\n';
-	rows->text.n += (uint32_t)line.n + 1;
-	rows->text.cap = (uint32_t)room;
+	*str_copy(to, line) = '\n';
 }
 
 void

@@ -6,7 +6,7 @@
 
 /* All zeroes is none. */
 struct rows {
-	LIST(char) text;
+	struct bytes text;
 	uint32_t last_tail;
 	struct arena *arena;
 	uint64_t name_bits; /* so that most searches for one that is absent end at once */

@@ -60,11 +60,10 @@ excess_in_a_join(struct stage_view *v, bool made)
 
 	EACH_SERIES (s, v->stage) {
 		const struct declaration *d =
-			v->query && s->metric->m.type.n ? declared_by(v->query, s->id) : NULL;
+			v->query && s->metric->m.type.n ? declared_in_plan(v->query, s->id) : NULL;
 		struct figure f = {0};
 
-		if (!d || d->as->node < 0 || d->as->node >= (int64_t)v->query->nodes.n ||
-		    series_max(s) == INT64_MIN ||
+		if (!d || series_max(s) == INT64_MIN ||
 		    (made ? v->plan->nodes[d->as->node].type.role != ROLE_JOIN ||
 				     volume_named(&v->study->catalog->operators, d->as->metric) !=
 					     VOLUME_ROWS

@@ -85,7 +85,7 @@ replay_of(struct forecaster *f, size_t run)
 		f->studies ? f->studies : NEW_ARRAY(&f->arena, struct study *, f->family->runs.n);
 	if (!f->studies[run])
 		study_open(f->studies[run] = NEW(&f->arena, struct study), f->study->catalog,
-			   f->family->runs.at[run]->app);
+			   f->study->works, f->family->runs.at[run]->app);
 	return study_replay(f->studies[run]);
 }
 

@@ -76,10 +76,11 @@ member_of(struct arena *a, const struct catalog *c, const struct app *app)
 {
 	const struct accounts *t = &app->accounts;
 	struct member *m = NULL;
+	struct works works = {&c->operators};
 	struct study s;
 	struct measures sums;
 
-	study_open(&s, c, app);
+	study_open(&s, c, &works, app);
 	if (!app->problems.n && app->whole.status != STATUS_FAILED && !has_a_failed_job(app) &&
 	    study_replay(&s) && can_forecast(study_replay(&s))) {
 		uint64_t *of_queries = NEW_ARRAY(&s.arena, uint64_t, app->queries.all.n);
@@ -95,6 +96,7 @@ member_of(struct arena *a, const struct catalog *c, const struct app *app)
 		}
 	}
 	study_close(&s);
+	arena_free(&works.arena);
 	return m;
 }
 

@@ -62,9 +62,9 @@ take_reading(struct readings *all, const struct group *query, int64_t id, int128
 {
 	static const char *const names[] = {"buffer time", "scan time", "size of files read",
 					    "GPU decode time", NULL};
-	const struct declaration *d = declared_by(query, id);
+	const struct declaration *d = declared_in_plan(query, id);
 
-	if (!d || d->as->node < 0 || d->as->node >= (int64_t)query->nodes.n)
+	if (!d)
 		return;
 
 	struct readings *r = &all[d->as->node];

@@ -15,22 +15,19 @@ fits_name(const struct yaml *pattern, const struct plan_node *n)
 	       yaml_matches(pattern, "nodeName", *n->node->name);
 }
 
+HOT bool
+allows(const struct yaml *pattern, const char *key, const struct plan_node *n, unsigned field)
+{
+	return !yaml_member(pattern, key) || yaml_matches(pattern, key, plan_fact(n, field));
+}
+
 static bool
 fits_facts(const struct yaml *pattern, const struct plan_node *n)
 {
-	static const struct {
-		const char *key;
-		unsigned field;
-	} facts[] = {{"form", NODE_form},
-		     {"origin", NODE_origin},
-		     {"location", NODE_location},
-		     {"text", NODE_text}};
-
-	for (size_t i = 0; i < COUNT(facts); i++)
-		if (yaml_member(pattern, facts[i].key) &&
-		    !yaml_matches(pattern, facts[i].key, plan_fact(n, facts[i].field)))
-			return false;
-	return !yaml_matches(pattern, "except", plan_fact(n, NODE_text));
+	return allows(pattern, "form", n, NODE_form) && allows(pattern, "origin", n, NODE_origin) &&
+	       allows(pattern, "location", n, NODE_location) &&
+	       allows(pattern, "text", n, NODE_text) &&
+	       !(yaml_member(pattern, "except") && allows(pattern, "except", n, NODE_text));
 }
 
 /* Those that fit the node's name, which comes very many times, in one log or in many. */
@@ -144,7 +141,8 @@ say_columns(struct page *p, struct str expressions, size_t most)
 {
 	struct buf plain = {0};
 
-	while (expressions.n) {
+	/* An escaped character takes two bytes. */
+	while (expressions.n && plain.n / 2 <= most) {
 		buf_add(&plain, str_take(&expressions, '#'));
 		while (expressions.n && is_digit(expressions.p[0]))
 			expressions = str_from(expressions, 1);

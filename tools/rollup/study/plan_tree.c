@@ -31,9 +31,9 @@ find_part(const struct plan_tree *plan, const struct group *stage)
 
 	EACH_SERIES (s, stage) {
 		const struct declaration *d =
-			s->metric->m.type.n ? declared_by(plan->query, s->id) : NULL;
+			s->metric->m.type.n ? declared_in_plan(plan->query, s->id) : NULL;
 
-		if (!d || d->as->node < 0 || d->as->node >= (int64_t)plan->query->nodes.n)
+		if (!d)
 			continue;
 
 		struct plan_node *n = &plan->nodes[d->as->node];
@@ -93,20 +93,13 @@ plan_tree_of(struct arena *a, const struct operator_catalog *c, const struct gro
 	return plan;
 }
 
-static int
-by_stage_number(const void *stage, const void *listed)
-{
-	return ORDER(((const struct group *)stage)->number,
-		     (*(struct group *const *)listed)->number);
-}
-
 const struct plan_node *
 part_of_stage(const struct plan_tree *plan, const struct group *stage)
 {
 	struct group *const *listed =
 		plan && plan->query->stages.n
-			? bsearch(stage, plan->query->stages.at, plan->query->stages.n,
-				  sizeof(struct group *), by_stage_number)
+			? bsearch(&stage, plan->query->stages.at, plan->query->stages.n,
+				  sizeof(struct group *), by_group_number)
 			: NULL;
 
 	return listed ? plan->tops[listed - plan->query->stages.at] : NULL;

@@ -3,9 +3,10 @@
 #include <math.h>
 
 void
-study_open(struct study *s, const struct catalog *catalog, const struct app *app)
+study_open(struct study *s, const struct catalog *catalog, struct works *works,
+	   const struct app *app)
 {
-	*s = (struct study){app, catalog};
+	*s = (struct study){app, catalog, works};
 	s->index = measure_index_of(&s->arena, app);
 	s->kin = kin_of_stages(&s->arena, app);
 	s->plans = NEW_ARRAY(&s->arena, struct plan_tree *, app->queries.all.n);
@@ -82,7 +83,7 @@ view_work(struct stage_view *v)
 {
 	if (!v->work)
 		*(v->work = NEW(v->arena, struct work)) =
-			work_of(v->arena, &v->study->catalog->operators, v->stage);
+			work_in(v->study->works, v->arena, v->stage);
 	return v->work;
 }
 

@@ -11,6 +11,7 @@
 struct study {
 	const struct app *app;
 	const struct catalog *catalog;
+	struct works *works;
 	struct arena arena;
 	struct pooler pooler;
 	struct measure_index index;
@@ -23,7 +24,8 @@ struct study {
 	VEC(const struct group *) evidence; /* the queries and stages that findings have named */
 };
 
-void study_open(struct study *s, const struct catalog *catalog, const struct app *app);
+void study_open(struct study *s, const struct catalog *catalog, struct works *works,
+		const struct app *app);
 void study_close(struct study *s);
 const struct plan_tree *study_plan(struct study *s, const struct group *query);
 /* Both are NULL unless the accounts are whole. */

@@ -61,19 +61,24 @@ static const char *
 say_part(struct wording *w, struct str *rest, bool optional)
 {
 	size_t advised = w->advised.n;
-	const char *text = "";
+	char room[512];
+	struct buf text = {room, 0, sizeof(room), true};
+	bool said = true;
 
 	for (struct slot s; rest->n && (s = take_slot(rest)).kind != SLOT_CLOSE;) {
 		const char *more = s.kind == SLOT_OPEN ? say_part(w, rest, true)
-				   : text              ? say_slot(w, s, optional)
+				   : said              ? say_slot(w, s, optional)
 						       : NULL;
 
-		if (text && (more || s.kind != SLOT_OPEN))
-			text = more ? SAY(w->page, "%s%s", text, more) : NULL;
+		said &= more || s.kind == SLOT_OPEN;
+		buf_add(&text, str_of(more));
 	}
-	if (!text)
+	if (!said)
 		w->advised.n = advised;
-	return text;
+
+	const char *whole = said ? arena_str(&w->page->arena, buf_str(&text)).p : NULL;
+	buf_free(&text);
+	return whole;
 }
 
 const char *
