@@ -1,5 +1,4 @@
 #include "catalog/metric.h"
-#include <inttypes.h>
 
 const char *const unit_names[] = {"count", "ms", "ns", "bytes", "", NULL};
 const char *const family_names[] = {"gpu", "perfio", "spark", "user", NULL};
@@ -60,9 +59,13 @@ metric_parse(struct metric *m, struct str fields, char separator)
 void
 metric_print(struct buf *to, const struct metric *m, char separator)
 {
-	buf_printf(to, "%s%c%" PRId64 "%c%s%c%s", unit_names[m->unit], separator,
-		   (int64_t)power_of_ten(m->places), separator, family_names[m->family], separator,
-		   aggregation_names[m->aggregation]);
+	buf_add(to, str_of(unit_names[m->unit]));
+	buf_char(to, separator);
+	buf_upto(to, put_int(buf_room(to, FIXED_TEXT_MAX), power_of_ten(m->places)));
+	buf_char(to, separator);
+	buf_add(to, str_of(family_names[m->family]));
+	buf_char(to, separator);
+	buf_add(to, str_of(aggregation_names[m->aggregation]));
 }
 
 bool

@@ -320,7 +320,8 @@ settle_parts(struct books *b)
 	count_groups(b, PRESENT_JOB, &app->jobs, b->jobs);
 	count_groups(b, PRESENT_QUERY, &app->queries, b->queries);
 	b->sweep.first_work = first_work(app, b->sweep.span);
-	cut_slices(b);
+	if (b->model->detailed)
+		cut_slices(b);
 	sweep_run(&b->sweep);
 	share_out(b);
 	a->startup_ms = b->sweep.first_work - a->start;

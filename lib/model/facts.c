@@ -27,6 +27,7 @@ app_named(struct model *m, struct str name)
 		app = *slot = NEW(&m->arena, struct app);
 		app->name = arena_str(&m->arena, name);
 		app->packer = &m->packer;
+		app->metrics.glossary = &m->glossary;
 		app->whole = (struct group){.level = LEVEL_APP,
 					    .app = app,
 					    .number = NONE,

@@ -10,9 +10,10 @@ add_totals(struct figure *f, const struct series *s, int128 of_samples)
 	f->table.total += profiler_total(s, total);
 }
 
-/* Adds the series to `f`, and leaves its runs in p->runs. */
+/* Adds the series to `f`, and leaves its runs in `runs`. */
 static void
-pool_series(struct pooler *p, struct figure *f, const struct series *series, size_t n)
+pool_series(struct pooler *p, struct figure *f, const struct series *series, size_t n,
+	    struct run *runs)
 {
 	/* They are of one model, and the driver's updates, which need no packer, come last. */
 	const struct packer *packer = series_packer(series);
@@ -23,14 +24,14 @@ pool_series(struct pooler *p, struct figure *f, const struct series *series, siz
 		int128 total = 0;
 
 		EACH_STATE (it, s) {
-			stats_unpack(packer, it, &stats, p->runs);
+			stats_unpack(packer, it, &stats, runs);
 			total += stats.w.total;
 			if (pool_merge(&p->pool, &p->arena, &stats))
 				f->largest_in = s->stage;
 		}
 		add_totals(f, s, total);
 	}
-	f->stats = *pool_finish(&p->pool, &p->arena, p->runs);
+	f->stats = *pool_finish(&p->pool, &p->arena, runs);
 	pool_reset(&p->pool);
 }
 
@@ -51,17 +52,17 @@ void
 figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct series *series,
 	   size_t n)
 {
-	if (!p->runs)
-		p->runs = NEW_ARRAY(&p->arena, struct run, SKETCH_MOST_RUNS);
+	static _Thread_local struct run runs[SKETCH_MOST_RUNS];
+
 	/* Most figures are of one state, which needs no pool. */
 	if (!f->metric && n == 1 && packed_head(series->first).end == series->end) {
-		stats_unpack(series_packer(series), series->first, &f->stats, p->runs);
+		stats_unpack(series_packer(series), series->first, &f->stats, runs);
 		add_totals(f, series, f->stats.w.total);
 		f->largest_in = f->stats.w.count ? series->stage : NULL;
 	} else {
-		pool_series(p, f, series, n);
+		pool_series(p, f, series, n, runs);
 	}
-	keep_runs(a, &f->stats, p->runs);
+	keep_runs(a, &f->stats, runs);
 	f->table.max = f->stats.max;
 	f->metric = f->metric ? f->metric : &series->metric->m;
 }

@@ -21,7 +21,6 @@ struct pooler {
 	bool keep_zero;
 	struct arena arena;
 	struct pool pool;
-	struct run *runs;
 	VEC(struct series) sorted;
 	VEC(size_t) ranks; /* of the metrics that were gathered */
 	/* By rank: how many were gathered, and once they are sorted where they end. */

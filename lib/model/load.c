@@ -32,7 +32,8 @@ link_app(void *finishing, size_t thread, size_t number)
 	check_clock(m, app);
 	link_groups(m, app);
 	link_streams(m, app);
-	if (!judge(m, app) || !resolve_types(m, app))
+	find_late_types(app);
+	if (!judge(m, app))
 		f->unsound = true;
 	return true;
 }
@@ -97,7 +98,7 @@ model_load(struct model *m, struct reader *in, const struct knowledge *k, bool d
 		return false;
 	arena_free(&m->unlinked);
 	EACH (app, m->apps)
-		if (!add_stage_peaks(m, *app))
+		if (!resolve_types(m, *app) || !add_stage_peaks(m, *app))
 			return false;
 	rank_metrics(m);
 	if (!finish_apps(m, 2, finish_half))

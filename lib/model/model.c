@@ -137,11 +137,17 @@ setting_in_job(const struct app *app, const struct group *job, const char *name,
 struct str
 node_fact(const struct node *node, unsigned field)
 {
-	struct str rest = node && node->facts ? *node->facts : S(""), fact = {0};
+	if (!node || !node->facts)
+		return S("");
 
-	for (unsigned i = NODE_place; i <= field; i++)
-		fact = str_take(&rest, '\t');
-	return fact;
+	struct str rest = *node->facts;
+	/* Most are empty, or one digit. */
+	for (unsigned i = NODE_place; i < field; i++)
+		if (rest.p[0] == '\t' || rest.p[1] == '\t')
+			rest = str_from(rest, rest.p[0] == '\t' ? 1 : 2);
+		else
+			str_take(&rest, '\t');
+	return str_take(&rest, '\t');
 }
 
 const struct record *
@@ -206,6 +212,7 @@ model_free(struct model *m)
 	arena_free(&m->unlinked);
 	arena_free(&m->owners_arena);
 	arena_free(&m->states_arena);
+	arena_free(&m->glossary.arena);
 	arena_free(&m->arena);
 }
 

@@ -210,7 +210,7 @@ struct app {
 	struct map plans; /* each different list of nodes, which a stream's batches share */
 	VEC(struct unfinished) unfinished;
 	struct accounts accounts;
-	VEC(struct slice) slices; /* if the accounts are whole */
+	VEC(struct slice) slices; /* if the accounts are whole, and the model detailed */
 
 	VEC(struct str) begun; /* the source of each begin record */
 	struct pieces ends;
@@ -227,6 +227,7 @@ struct app {
 	bool filtered;         /* only its samples count */
 	bool thinned;          /* it has lost records, or its pieces were filtered differently */
 	bool photon;
+	bool has_late_types; /* see find_late_types() */
 	bool untimed_tasks;  /* some stage's task times cannot be */
 	bool pooled, shared; /* some samples are not per executor; and some states are */
 	struct str problems; /* why it is partial; empty if it is not */
@@ -244,6 +245,7 @@ struct model {
 	struct arena owners_arena;
 	struct arena unlinked; /* for what only linking and judging need */
 	struct packer packer;
+	struct glossary glossary;
 	struct map apps_by_name;
 	VEC(struct app *) apps; /* by name */
 	const struct knowledge *knowledge;

@@ -110,18 +110,30 @@ pack_again_with_types(struct model *m, struct group *stage)
 	return true;
 }
 
+static bool
+lacks_a_type(const struct group *stage)
+{
+	EACH_SERIES (s, stage)
+		if (late_type(s).n)
+			return true;
+	return false;
+}
+
 /* A plan may declare a metric after its first updates, or in another part of the log. */
+void
+find_late_types(struct app *app)
+{
+	EACH (stage, app->stages.all)
+		app->has_late_types = app->has_late_types || lacks_a_type(*stage);
+}
+
 bool
 resolve_types(struct model *m, struct app *app)
 {
-	EACH (stage, app->stages.all) {
-		bool late = false;
-
-		EACH_SERIES (s, *stage)
-			late = late || late_type(s).n;
-		if (late && !pack_again_with_types(m, *stage))
+	EACH (stage, app->stages.all)
+		if (app->has_late_types && lacks_a_type(*stage) &&
+		    !pack_again_with_types(m, *stage))
 			return false;
-	}
 	return true;
 }
 
@@ -134,31 +146,18 @@ by_metric(const void *left, const void *right)
 	return metric_cmp(a, b);
 }
 
-/* Most applications of a fleet have the same metrics, so each name is sorted once. */
 void
 rank_metrics(struct model *m)
 {
-	VEC(struct known_metric *) distinct = {0};
+	VEC(struct known_metric *) sorted = {0};
 	struct arena scratch = {0};
-	struct map by_name = {0};
 
-	EACH (app, m->apps) {
-		EACH (k, (*app)->metrics.all) {
-			void **first = m->apps.n > 1 ? map_at_borrowed(&scratch, &by_name,
-								       metric_identity(*k))
-						     : &(void *){NULL};
-
-			if (!*first)
-				PUSH(&scratch, distinct, *first = *k);
-		}
-	}
-	SORT(distinct, by_metric);
-	for (size_t i = 0; i < distinct.n; i++)
-		distinct.at[i]->rank = i;
-	for (size_t i = 1; i < m->apps.n; i++)
-		EACH (k, m->apps.at[i]->metrics.all)
-			(*k)->rank = ((struct known_metric *)map_get(&by_name, metric_identity(*k)))
-					     ->rank;
+	EACH (k, m->glossary.all)
+		PUSH(&scratch, sorted, *k);
+	SORT(sorted, by_metric);
+	for (size_t i = 1; i < sorted.n; i++)
+		sorted.at[i]->rank = sorted.at[i - 1]->rank +
+				     (sorted.at[i]->identity != sorted.at[i - 1]->identity);
 	arena_free(&scratch);
 }
 

@@ -26,7 +26,7 @@ series_at(const struct group *stage, const unsigned char *first)
 		return (struct series){0};
 
 	struct packed_head head = packed_head(first);
-	struct series s = {stage->app->metrics.all.at[head.metric],
+	struct series s = {stage->app->metrics.glossary->all.at[head.metric],
 			   stage,
 			   head.id,
 			   first,
@@ -74,6 +74,8 @@ struct series series_of_state(struct packer *p, struct arena *a, const struct st
 
 /* The steps of making them, in order. False, after saying why, if states conflict. */
 void stage_add_state(struct model *m, struct group *stage, const struct state *s);
+void find_late_types(struct app *app);
+/* These two change the glossary, so no two threads may take them at once. */
 bool resolve_types(struct model *m, struct app *app);
 void rank_metrics(struct model *m);
 bool publish_series(struct app *app);

@@ -256,5 +256,8 @@ fixed_hundredths(double value)
 int64_t
 whole_ms(double ms)
 {
-	return llround(fmin(fmax(ms, 0), 0x1p53));
+	double bounded = ms > 0 ? MIN(ms, 0x1p53) : 0;
+	int64_t whole = (int64_t)bounded;
+
+	return whole + (bounded - (double)whole >= 0.5);
 }

@@ -1,9 +1,23 @@
 #include "state/registry.h"
 
+/* Its source, name and type. */
+static struct str
+identity_of(struct str text)
+{
+	struct str meaning = text;
+
+	for (int field = 0; field < 3; field++)
+		str_take(&meaning, '\t');
+	return (struct str){text.p, text.n - meaning.n};
+}
+
 const struct known_metric *
 registry_same_name(const struct registry *r, const struct known_metric *like)
 {
-	return map_get(&r->by_name, metric_identity(like));
+	const struct known_metric *first =
+		map_get(&r->glossary->by_identity, identity_of(like->text));
+
+	return first ? idmap_get(&r->by_identity, (int64_t)first->identity) : NULL;
 }
 
 /* Fills in `k` from its text. */
@@ -29,47 +43,66 @@ parse(struct known_metric *k, struct buf *why)
 }
 
 static struct known_metric *
-look_up(struct arena *a, struct registry *r, struct str text, struct buf *why)
+look_up(struct glossary *g, struct str text, struct buf *why)
 {
-	struct str meaning = text;
+	struct known_metric *first = map_get(&g->by_identity, identity_of(text)), *k = first;
 
-	for (int field = 0; field < 3; field++)
-		str_take(&meaning, '\t');
-
-	struct known_metric *k = map_get(&r->by_name, (struct str){text.p, text.n - meaning.n}),
-			    given = {0};
-	if (k && str_eq(k->text, text))
+	while (k && !str_eq(k->text, text))
+		k = k->namesake;
+	if (k)
 		return k;
-	given.text = k ? text : arena_str(a, text);
-	if (!parse(&given, why))
+	k = NEW(&g->arena, struct known_metric);
+	k->text = arena_str(&g->arena, text);
+	if (!parse(k, why))
 		return NULL;
-	if (k) /* it may be the same meaning, spelled another way */
-		return metric_agrees(&k->m, &given.m, why) ? k : NULL;
-	k = memcpy(NEW(a, struct known_metric), &given, sizeof(given));
-	k->number = r->all.n;
-	PUSH(a, r->all, k);
-	return *map_at_borrowed(a, &r->by_name, metric_identity(k)) = k;
+	k->number = g->all.n;
+	k->identity = first ? first->identity : k->number;
+	PUSH(&g->arena, g->all, k);
+	if (!first)
+		return *map_at_borrowed(&g->arena, &g->by_identity, identity_of(k->text)) = k;
+	k->namesake = first->namesake;
+	return first->namesake = k;
 }
 
 /* Stage after stage has its metrics in the same order. */
+static struct known_metric *
+glossary_entry(struct glossary *g, struct str text, struct buf *why)
+{
+	struct known_metric *k = g->last ? g->last->next_guess : NULL;
+
+	if (!k || !str_eq(k->text, text))
+		k = look_up(g, text, why);
+	if (g->last)
+		g->last->next_guess = k;
+	return g->last = k;
+}
+
 const struct known_metric *
 registry_of_text(struct arena *a, struct registry *r, struct str text, struct buf *why)
 {
-	struct known_metric *k = r->last ? r->last->next_guess : NULL;
+	struct known_metric *k = glossary_entry(r->glossary, text, why);
 
-	if (!k || !str_eq(k->text, text))
-		k = look_up(a, r, text, why);
-	if (r->last)
-		r->last->next_guess = k;
-	return r->last = k;
+	if (!k)
+		return NULL;
+
+	struct known_metric **own =
+		(struct known_metric **)idmap_at(a, &r->by_identity, (int64_t)k->identity);
+	if (!*own)
+		PUSH(a, r->all, *own = k);
+	/* It may be the same meaning, spelled another way. */
+	return *own == k || metric_agrees(&(*own)->m, &k->m, why) ? *own : NULL;
 }
 
 const struct known_metric *
 registry_of_metric(struct arena *a, struct registry *r, const struct metric *m, struct buf *why)
 {
+	const struct str identity[] = {str_of(source_names[m->source]), m->name, m->type};
 	struct buf text = {0};
 
-	buf_printf(&text, "%s\t%.*s\t%.*s\t", source_names[m->source], FMT(m->name), FMT(m->type));
+	for (size_t i = 0; i < COUNT(identity); i++) {
+		buf_add(&text, identity[i]);
+		buf_char(&text, '\t');
+	}
 	metric_print(&text, m, '\t');
 
 	const struct known_metric *k = registry_of_text(a, r, buf_str(&text), why);

@@ -1,7 +1,7 @@
-/* registry.h - one copy of each metric's meaning in an application, and no two that disagree. */
+/* registry.h - one copy of each metric's meaning, and in one application no two that disagree. */
 #ifndef STATE_REGISTRY_H
 #define STATE_REGISTRY_H
-#include "base/map.h"
+#include "base/idmap.h"
 #include "catalog/metric.h"
 
 struct known_metric {
@@ -10,23 +10,25 @@ struct known_metric {
 	struct str key;                  /* of a sample: "name\ttype\t" */
 	struct str meaning;              /* of a sample: "\tunit\tscale\tfamily\taggregation" */
 	struct known_metric *next_guess; /* the one that last followed it */
-	size_t number;                   /* its place in the registry */
-	size_t rank;                     /* rollup's: its place in the order of names */
+	struct known_metric *namesake;   /* the next with its identity and another text */
+	size_t number, identity; /* its place in the glossary, and that of its first namesake */
+	size_t rank;             /* rollup's: its place in the order of names */
 };
 
-/* All zeroes is empty. */
-struct registry {
-	struct map by_name;
+/* The metrics of any number of applications, which mostly have the same. All zeroes is empty. */
+struct glossary {
+	struct arena arena;
+	struct map by_identity;
 	struct known_metric *last; /* that was asked for */
 	VEC(struct known_metric *) all;
 };
 
-/* Its source, name and type. */
-static inline struct str
-metric_identity(const struct known_metric *k)
-{
-	return str_span(k->text.p, k->key.p + k->key.n);
-}
+/* Those of one application. All but `glossary` starts as zeroes. */
+struct registry {
+	struct glossary *glossary;
+	struct idmap by_identity;
+	VEC(const struct known_metric *) all;
+};
 
 /* The metric with the same source, name and type as `like`, or NULL. */
 const struct known_metric *registry_same_name(const struct registry *r,

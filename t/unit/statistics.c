@@ -43,6 +43,7 @@ through_text(struct arena *a, const struct stats *s)
 	struct state_reader *saved = NEW(a, struct state_reader);
 	struct state state = {.stats = *s, .metric = &metric, .executor = &executor};
 	struct out out = {.in_memory = true};
+	struct glossary glossary = {0};
 	struct reader in;
 	struct record rec;
 
@@ -51,10 +52,11 @@ through_text(struct arena *a, const struct stats *s)
 	saved->in = &in;
 	saved->arena = a;
 	CHECK(reader_next_sound(&in, &rec) &&
-	      state_read(saved, &rec, NEW(a, struct registry), &state));
+	      state_read(saved, &rec, &(struct registry){&glossary}, &state));
 	CHECK(state.stats.w.m2 == s->w.m2 && state.stats.w.total == s->w.total);
 	reader_close(&in);
 	out_free(&out);
+	arena_free(&glossary.arena);
 	return state.stats;
 }
 

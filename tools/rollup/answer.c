@@ -31,7 +31,7 @@ add_fleet(struct answer *a)
 static bool
 fleet_agrees(struct model *m)
 {
-	struct registry all = {0};
+	struct registry all = {&m->glossary};
 
 	EACH (app, m->apps) {
 		if (!metrics_agree(&all, *app))

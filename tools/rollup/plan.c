@@ -195,7 +195,10 @@ void
 write_plan(struct out *o, struct study *study, const struct group *query)
 {
 	struct page page = {0};
-	const struct plan_tree *plan = plan_tree_of(&page.arena, &study->catalog->operators, query);
+	const struct plan_tree *plan =
+		study->plans[query->place]
+			? study->plans[query->place]
+			: plan_tree_of(&page.arena, &study->catalog->operators, query);
 	const struct timing *timings = timings_of(&page.arena, study, query);
 	VEC(const struct plan_node *) waiting = {0};
 	const bool *stale = find_stale(&page.arena, plan);

@@ -110,15 +110,15 @@ by_metric(const void *a, const void *b)
 static struct figures
 totals_of(struct arena *a, const struct app *app, bool keep_zero)
 {
-	struct figure **by_number = NEW_ARRAY(a, struct figure *, app->metrics.all.n);
+	struct map by_number = {0};
 	VEC(struct figure) found = {0};
 
 	EACH (k, app->metrics.all)
 		if (has_a_column(&(*k)->m))
-			by_number[(*k)->number] = NEW(a, struct figure);
+			*map_at_id(a, &by_number, (int64_t)(*k)->number) = NEW(a, struct figure);
 	EACH (stage, app->stages.all) {
 		EACH_SERIES (s, *stage) {
-			struct figure *f = by_number[s->metric->number];
+			struct figure *f = map_get_id(&by_number, (int64_t)s->metric->number);
 
 			if (f && (keep_zero || !s->all_zero)) {
 				f->metric = &s->metric->m;
@@ -126,9 +126,12 @@ totals_of(struct arena *a, const struct app *app, bool keep_zero)
 			}
 		}
 	}
-	for (size_t i = 0; i < app->metrics.all.n; i++)
-		if (by_number[i] && by_number[i]->metric)
-			PUSH(a, found, *by_number[i]);
+	EACH (k, app->metrics.all) {
+		const struct figure *f = map_get_id(&by_number, (int64_t)(*k)->number);
+
+		if (f && f->metric)
+			PUSH(a, found, *f);
+	}
 	SORT(found, by_metric);
 	return (struct figures){found.at, found.n};
 }

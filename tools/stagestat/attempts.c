@@ -6,6 +6,8 @@
  * go; a task that ends later starts a second state, which merges like any other.
  */
 enum { MOST_STATES_KEPT = 2048 };
+/* From one application to the next. */
+enum { MOST_METRICS_KEPT = 4096 };
 
 static struct live_app *
 app_named(struct attempts *t, struct str name)
@@ -13,8 +15,8 @@ app_named(struct attempts *t, struct str name)
 	void **slot = map_at(&t->arena, &t->apps, name);
 
 	if (!*slot) {
-		*slot = NEW(&t->arena, struct live_app);
-		((struct live_app *)*slot)->name = arena_str(&t->arena, name);
+		*(struct live_app *)(*slot = NEW(&t->arena, struct live_app)) =
+			(struct live_app){arena_str(&t->arena, name), {&t->glossary}};
 	}
 	return *slot;
 }
@@ -170,5 +172,9 @@ attempts_write_all(struct attempts *t, struct out *o, enum covers covers)
 	EACH (a, t->all)
 		let_go(t, *a, o, covers);
 	arena_free(&t->arena);
-	*t = (struct attempts){0};
+	*t = (struct attempts){.glossary = t->glossary};
+	if (t->glossary.all.n > MOST_METRICS_KEPT) {
+		arena_free(&t->glossary.arena);
+		t->glossary = (struct glossary){0};
+	}
 }

@@ -55,6 +55,7 @@ struct attempt {
 /* All zeroes is empty. */
 struct attempts {
 	struct arena arena;
+	struct glossary glossary;
 	struct map apps;
 	VEC(struct attempt *) all, finished;
 	struct attempt *last; /* that was asked for */
@@ -77,7 +78,7 @@ struct slowest *attempt_slowest(struct attempt *a);
 
 /* Notes that an attempt has completed. When memory calls for it, writes those that have. */
 void attempts_finish(struct attempts *t, struct attempt *a, struct out *o, enum covers covers);
-/* Writes every state, or with no `o` none, and leaves `t` empty. */
+/* Writes every state, or with no `o` none, and leaves `t` empty but for its glossary. */
 void attempts_write_all(struct attempts *t, struct out *o, enum covers covers);
 
 #endif

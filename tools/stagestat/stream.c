@@ -73,6 +73,7 @@ fold_stream(struct reader *in, struct fold_options options)
 	if (!in->fatal)
 		buf_add(&in->out->text, buf_str(&f->ends.text));
 
+	arena_free(&f->attempts.glossary.arena);
 	out_free(&f->ends);
 	buf_free(&f->scratch);
 	buf_free(&f->why);
