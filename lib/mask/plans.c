@@ -1,6 +1,7 @@
 #include "mask/plans.h"
 #include "mask/text.h"
 #include "mask/vocabulary.h"
+#include <limits.h>
 
 /* How far a call's arguments are searched for a column. */
 enum { LONGEST_CALL = 400 };
@@ -20,7 +21,10 @@ struct walk {
 static bool
 is_delimiter(char c)
 {
-	return c == ' ' || c == ',' || c == '(' || c == ')' || c == '[' || c == ']';
+	static const bool delimits[UCHAR_MAX + 1] = {
+		[' '] = true, [','] = true, ['('] = true, [')'] = true, ['['] = true, [']'] = true};
+
+	return delimits[(unsigned char)c];
 }
 
 static struct str

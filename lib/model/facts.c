@@ -15,6 +15,7 @@ struct loader {
 	struct group *group; /* the last that was asked for */
 	struct state_reader saved;
 	struct map declared, later_attempts;
+	struct buf key;
 };
 
 static struct app *
@@ -298,19 +299,21 @@ add_planned(struct loader *l, const struct record *rec)
 static const struct declared *
 declared_in(struct loader *l, const struct record *rec)
 {
-	const struct str *name = state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
-			 *metric = state_intern(
-				 &l->saved, rec_span(rec, DECLARE_metricName, DECLARE_metricType));
-	size_t length = rec_text(rec, DECLARE_metricName).n;
-	struct declared as = {revision_order(rec_int(rec, DECLARE_revision)),
-			      rec_int(rec, DECLARE_nodeId),
-			      *name,
-			      {metric->p, length},
-			      str_from(*metric, MIN(length + 1, metric->n))};
+	l->key.n = 0;
+	buf_add(&l->key, rec_span(rec, DECLARE_revision, DECLARE_nodeName));
+	buf_char(&l->key, '\t');
+	buf_add(&l->key, rec_span(rec, DECLARE_metricName, DECLARE_metricType));
 
-	return (const struct declared *)map_intern(l->arena, &l->declared,
-						   (struct str){(const char *)&as, sizeof(as)})
-		->p;
+	struct declared **as =
+		(struct declared **)map_at(&l->model->unlinked, &l->declared, buf_str(&l->key));
+	if (!*as)
+		*(*as = NEW(l->arena, struct declared)) = (struct declared){
+			revision_order(rec_int(rec, DECLARE_revision)),
+			rec_int(rec, DECLARE_nodeId),
+			*state_intern(&l->saved, rec_text(rec, DECLARE_nodeName)),
+			*state_intern(&l->saved, rec_text(rec, DECLARE_metricName)),
+			*state_intern(&l->saved, rec_text(rec, DECLARE_metricType))};
+	return *as;
 }
 
 static void
@@ -558,5 +561,6 @@ model_read(struct model *m, struct reader *in)
 		}
 	}
 	m->covers = l->saved.covers;
+	buf_free(&l->key);
 	free(l);
 }

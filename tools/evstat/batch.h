@@ -12,7 +12,7 @@
 #include "evstat/shares.h"
 
 /* Small logs, and small states, go through one pipeline together, to save starting programs. */
-enum { MOST_IN_A_BUNDLE = 50, MOST_BUNDLED_BYTES = 24 << 20 };
+enum { MOST_IN_A_BUNDLE = 100, MOST_BUNDLED_BYTES = 48 << 20 };
 
 struct log {
 	struct words files;

@@ -64,15 +64,14 @@ static const struct record *
 record_of(struct arena *a, struct kept_row kept)
 {
 	size_t length = ROW_metricName + kept.head.n + 1 + kept.tail.n;
+	uint32_t ends[ROW_source + 1 + 64];
 	struct record *row = NEW(a, struct record);
-	uint32_t *ends = NEW_ARRAY(a, uint32_t, ROW_source + 1);
-	char *line = memset(arena_alloc(a, length + 1), '\t', length + 1);
+	char *line = memset(arena_alloc(a, length + 1), '\t', length);
 
-	str_copy(str_copy(line + ROW_metricName, kept.head) + 1, kept.tail);
-	*row = (struct record){{line, length}, KIND_ROW, 0, ends};
-	for (uint32_t i = 0; i <= length; i++)
-		if (line[i] == '\t')
-			ends[row->fields++] = i;
+	*str_copy(str_copy(line + ROW_metricName, kept.head) + 1, kept.tail) = '\n';
+	*row = (struct record){
+		{line, length}, KIND_ROW, scan.split(line, ends, ROW_source + 1, &length)};
+	row->ends = memcpy(NEW_ARRAY(a, uint32_t, row->fields), ends, row->fields * sizeof(*ends));
 	return row;
 }
 

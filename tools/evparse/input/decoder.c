@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 enum { INPUT_BYTES = 1 << 16, LONGEST_MAGIC = 8 };
+/* What is read to tell the codec is copied once more by each layer, if there is none. */
+enum { FIRST_BYTES = 1 << 12 };
 
 /* Reads once more. */
 static void
@@ -24,7 +26,7 @@ struct str
 decoder_peek(struct decoder *d, size_t wanted)
 {
 	while (d->input.n - d->used < wanted && !d->drained)
-		fetch(d, INPUT_BYTES);
+		fetch(d, d->last_codec || d->from->live ? INPUT_BYTES : FIRST_BYTES);
 	return str_from(buf_str(&d->input), d->used);
 }
 

@@ -194,8 +194,8 @@ skip_nested(struct json *j, const char *p)
 	return nowhere;
 }
 
-struct token
-json_value(struct json *j)
+HOT struct token
+take_value(struct json *j)
 {
 	const char *start = skip_space(j->p);
 
@@ -210,6 +210,12 @@ json_value(struct json *j)
 						     : *start == 'n' ? JSON_NULL
 						     : *start == '[' ? JSON_ARRAY
 								     : JSON_OBJECT};
+}
+
+struct token
+json_value(struct json *j)
+{
+	return take_value(j);
 }
 
 /* Moves past the opening bracket or the comma. False at the end of the array or object. */
@@ -267,7 +273,8 @@ json_member_slowly(struct json *j, struct json_walk *w)
 
 	if (step(j, w->last == &w->keys->start, '{')) {
 		j->p = skip_key(j, j->p, &w->key);
-		key = token_index(w->key, w->keys->names, w->keys->count);
+		key = w->keys->count ? token_index(w->key, w->keys->names, w->keys->count)
+				     : JSON_OTHER;
 	}
 	if (j->error)
 		return JSON_END;
@@ -285,14 +292,14 @@ json_members(struct json *j, struct json_keys *keys, struct token *values)
 	struct json_walk w = json_object(keys);
 
 	for (int key; (key = json_member(j, &w)) != JSON_END;) {
-		struct token value = json_value(j);
+		struct token value = take_value(j);
 
 		if (key != JSON_OTHER)
 			values[key] = value;
 	}
 }
 
-static bool
+HOT bool
 token_number(struct json *j, struct token t, int64_t *number)
 {
 	int128 value;

@@ -11,6 +11,8 @@ extern const struct str embedded_page_css, embedded_tables_css, embedded_picture
 
 /* The blocks may take this much, which leaves room for the rest within 10 MB. */
 enum { MOST_BYTES = 9000000, MOST_INDEX_BYTES = 800000, LEAST_ROWS = 40, LEAST_PANELS = 3 };
+/* About what the styles and scripts take. */
+enum { FRAME_BYTES = 1 << 17 };
 
 /* Writes subjects for as long as they fit, and returns the first block that it has not written. */
 static const struct block *
@@ -102,6 +104,7 @@ render_html(struct buf *to, const struct page *p)
 			break;
 		rows = panels > MOST_PANELS / 4 ? MOST_ROWS : rows * 3 / 4;
 	}
+	buf_room(to, articles.n + FRAME_BYTES);
 	buf_add(to, S(PAGE_OPENING));
 	if (subjects == 1)
 		put_element(to, "title", p->title.n ? p->title : p->blocks.at[0].text);
