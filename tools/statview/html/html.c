@@ -11,7 +11,7 @@ extern const struct str embedded_page_css, embedded_tables_css, embedded_picture
 
 /* The blocks may take this much, which leaves room for the rest within 10 MB. */
 enum { MOST_BYTES = 9000000, MOST_INDEX_BYTES = 800000, LEAST_ROWS = 40, LEAST_PANELS = 3 };
-/* About what the styles and scripts take. */
+/* About what the styles and scripts take, and so does a small run. */
 enum { FRAME_BYTES = 1 << 17 };
 
 /* Writes subjects for as long as they fit, and returns the first block that it has not written. */
@@ -94,6 +94,7 @@ render_html(struct buf *to, const struct page *p)
 	struct buf articles = {0};
 	size_t subjects = 0;
 
+	buf_room(&articles, FRAME_BYTES);
 	EACH (b, p->blocks)
 		subjects += b->kind == BLOCK_TITLE;
 	/* A row is the way to all else, so panels are the first to go. */

@@ -15,17 +15,16 @@ void
 put_text(struct buf *to, struct str raw)
 {
 	while (raw.n) {
-		bool ascii = true;
 		size_t n = 0;
 
-		for (; n < raw.n && !is_markup(raw.p[n]); n++)
-			ascii &= raw.p[n] >= ' ' && raw.p[n] <= '~';
-		if (ascii)
-			buf_add(to, (struct str){raw.p, n});
-		else
-			utf8_printable(to, (struct str){raw.p, n});
-		if (n < raw.n)
-			buf_printf(to, "&#%d;", raw.p[n++]);
+		while (n < raw.n && !is_markup(raw.p[n]))
+			n++;
+		utf8_printable(to, (struct str){raw.p, n});
+		if (n < raw.n) {
+			buf_add(to, S("&#"));
+			put_number(to, raw.p[n++], 0);
+			buf_char(to, ';');
+		}
 		raw = str_from(raw, n);
 	}
 }
@@ -57,8 +56,12 @@ put_attribute(struct buf *to, const char *name, struct str raw)
 void
 put_number(struct buf *to, double value, unsigned places)
 {
-	double scaled = round(value * (double)(int64_t)power_of_ten(places));
+	if (fabs(value) < 0x1p32 && value == (double)(int64_t)value) {
+		buf_upto(to, put_int(buf_room(to, FIXED_TEXT_MAX), (int64_t)value));
+		return;
+	}
 
+	double scaled = round(value * (double)(int64_t)power_of_ten(places));
 	if (fabs(scaled) < 0x1p62)
 		buf_upto(to, put_fixed(buf_room(to, FIXED_TEXT_MAX), (int64_t)scaled, places));
 	else
