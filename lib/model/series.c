@@ -7,17 +7,17 @@ series_total(const struct series *s)
 	int64_t completion = INT64_MIN;
 	bool has_samples = false;
 
-	if (!s->completed && !(*s->first & (PACKED_NONZERO | PACKED_VARIES)) &&
-	    packed_head(s->first).end == s->end)
-		return 0;
+	EACH_STATE (it, s)
+		total += *it & (PACKED_NONZERO | PACKED_VARIES) ? packed_total(it) : 0;
+	if (!s->completed)
+		return total;
 	EACH_STATE (it, s) {
 		struct state state = series_state(s, it);
 
-		total += state.stats.w.total;
 		has_samples |= state.stats.w.count != 0;
 		completion = state.has_completion ? MAX(completion, state.completion) : completion;
 	}
-	return s->completed && (!has_samples || completion > total) ? completion : total;
+	return !has_samples || completion > total ? completion : total;
 }
 
 int64_t

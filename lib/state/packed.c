@@ -108,7 +108,7 @@ state_pack(struct packer *p, struct arena *a, const struct state *s)
 	return str_span(memcpy(body - head.n, head.p, head.n), (char *)end);
 }
 
-static void
+HOT void
 take_spread(const unsigned char *from, struct stats *s, struct run *runs)
 {
 	uint64_t value = 0;
@@ -159,8 +159,8 @@ state_unpack(const struct packer *p, const unsigned char *packed, struct state *
 	take_stats(p, *packed, from, &s->stats, NULL);
 }
 
-void
-stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s, struct run *runs)
+HOT const unsigned char *
+where_stats_are(const unsigned char *packed)
 {
 	const unsigned char *from = packed_head(packed).body;
 
@@ -170,5 +170,20 @@ stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *
 		packed_number(&from);
 	if (*packed & PACKED_COMPLETION)
 		packed_number(&from);
-	take_stats(p, *packed, from, s, runs);
+	return from;
+}
+
+void
+stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s, struct run *runs)
+{
+	take_stats(p, *packed, where_stats_are(packed), s, runs);
+}
+
+int128
+packed_total(const unsigned char *packed)
+{
+	struct stats s;
+
+	take_stats(NULL, *packed, where_stats_are(packed), &s, NULL);
+	return s.w.total;
 }

@@ -68,5 +68,7 @@ void state_unpack(const struct packer *p, const unsigned char *packed, struct st
 /* Only its stats. Their runs go to `runs`, which is NULL or has room for SKETCH_MOST_RUNS. */
 void stats_unpack(const struct packer *p, const unsigned char *packed, struct stats *s,
 		  struct run *runs);
+/* Only the total of its samples. */
+int128 packed_total(const unsigned char *packed);
 
 #endif

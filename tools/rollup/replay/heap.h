@@ -50,17 +50,36 @@ heap_pop(struct heap *h)
 	return top;
 }
 
-/* The same, of plain numbers: puts `value` at `at` or below it, among `n`. */
-static inline void
-sift_down(double *heap, size_t n, size_t at, double value)
+/*
+ * A knockout among `n` times, which stand from at[n] on: at[i] is the earlier of at[2i] and at[2i +
+ * 1]. Replacing the winner takes no branch on the times, and so half as long as in a heap.
+ */
+struct entrant {
+	double time;
+	size_t place; /* where it stands */
+};
+
+HOT struct entrant
+earlier(struct entrant a, struct entrant b)
 {
-	for (size_t child = 2 * at + 1; child < n; at = child, child = 2 * at + 1) {
-		child += child + 1 < n && heap[child + 1] < heap[child];
-		if (heap[child] >= value)
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = value;
+	return (struct entrant){MIN(b.time, a.time),
+				a.place ^ ((a.place ^ b.place) & -(size_t)(b.time < a.time))};
+}
+
+static inline void
+knockout_play(struct entrant *at, size_t n)
+{
+	for (size_t i = n; --i;)
+		at[i] = earlier(at[2 * i], at[2 * i + 1]);
+}
+
+HOT void
+knockout_replace_winner(struct entrant *at, double time)
+{
+	size_t i = at[1].place;
+
+	for (struct entrant e = at[i] = (struct entrant){time, i}; i > 1; i /= 2)
+		at[i / 2] = e = earlier(e, at[i ^ 1]);
 }
 
 #endif

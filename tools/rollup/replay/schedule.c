@@ -50,7 +50,7 @@ struct schedule {
 	struct progress *runs;
 	struct cluster_state *clusters;
 	uint32_t *waited_for;
-	VEC(double) free_at; /* for time_alone() */
+	VEC(struct entrant) free_at; /* for time_alone() */
 	size_t active_runs;
 	double now, *busy_ms;
 };
@@ -194,15 +194,21 @@ time_alone(struct schedule *s, const struct stage_run *run, struct progress p, i
 	for (s->free_at.n = 0; p.launched < p.tasks && (int64_t)n < slots; n++) {
 		double end = deal(run, &p, slots, s->scenario.draw, &count);
 
-		PUSH(&s->arena, s->free_at, end);
+		PUSH(&s->arena, s->free_at, (struct entrant){end});
 		last = MAX(last, end);
 	}
-	for (size_t i = n / 2; p.launched < p.tasks && i--;)
-		sift_down(s->free_at.at, n, i, s->free_at.at[i]);
-	while (p.launched < p.tasks) {
-		double end = s->free_at.at[0] + deal(run, &p, slots, s->scenario.draw, &count);
+	if (p.launched >= p.tasks)
+		return last;
+	for (size_t i = 0; i < n; i++) {
+		struct entrant slot = {s->free_at.at[i].time, n + i};
 
-		sift_down(s->free_at.at, n, 0, end);
+		PUSH(&s->arena, s->free_at, slot);
+	}
+	knockout_play(s->free_at.at, n);
+	while (p.launched < p.tasks) {
+		double end = s->free_at.at[1].time + deal(run, &p, slots, s->scenario.draw, &count);
+
+		knockout_replace_winner(s->free_at.at, end);
 		last = MAX(last, end);
 	}
 	return last;

@@ -4,15 +4,25 @@
 
 enum { NAME_BYTES = 60 };
 
-/* A pattern that names no operator fits no node, and is found only by its own name. */
+/* What a pattern says of a node's name. If it says nothing, it is found only by its own name. */
+struct naming {
+	struct yaml_items operators, node_names;
+};
+
+static struct naming
+naming_of(const struct yaml *pattern)
+{
+	return (struct naming){yaml_items(pattern, "operator"), yaml_items(pattern, "nodeName")};
+}
+
 static bool
-fits_name(const struct yaml *pattern, const struct plan_node *n)
+fits_name(struct naming wanted, const struct plan_node *n)
 {
 	struct str word = operator_word(*n->node->name);
 
-	return yaml_matches(pattern, "operator", n->type.name) ||
-	       (!str_eq(word, n->type.name) && yaml_matches(pattern, "operator", word)) ||
-	       yaml_matches(pattern, "nodeName", *n->node->name);
+	return yaml_items_match(wanted.operators, n->type.name) ||
+	       (!str_eq(word, n->type.name) && yaml_items_match(wanted.operators, word)) ||
+	       yaml_items_match(wanted.node_names, *n->node->name);
 }
 
 HOT bool
@@ -45,7 +55,7 @@ candidates(const struct study *s, const struct plan_node *n)
 	if (!some) {
 		some = *slot = NEW(&arena, struct entries);
 		EACH (pattern, known(s->app->knowledge, PATTERNS)->all)
-			if (fits_name(*pattern, n))
+			if (fits_name(naming_of(*pattern), n))
 				PUSH(&arena, some->all, *pattern);
 	}
 	pthread_mutex_unlock(&lock);
@@ -63,27 +73,24 @@ pattern_with(struct study *s, const struct plan_node *n, const char *key)
 	return NULL;
 }
 
-static bool
-fits_entry(const struct plan_node *n, const struct yaml *entry)
-{
-	return n && fits_name(entry, n) && fits_facts(entry, n);
-}
-
 bool
 fits(const struct study *s, const struct plan_node *n, const char *pattern)
 {
-	return fits_entry(n, known_entry(s->app->knowledge, PATTERNS, str_of(pattern)));
+	const struct yaml *entry = known_entry(s->app->knowledge, PATTERNS, str_of(pattern));
+
+	return n && fits_name(naming_of(entry), n) && fits_facts(entry, n);
 }
 
 static struct fitting
 search_part(const struct plan_node *top, const struct yaml *entry)
 {
+	struct naming wanted = naming_of(entry);
 	struct fitting found = {0};
 
 	for (size_t i = 0; top && i < top->part.n; i++) {
 		const struct plan_node *n = top->part.at[i];
 
-		if (!fits_entry(n, entry))
+		if (!fits_name(wanted, n) || !fits_facts(entry, n))
 			continue;
 		found.first = found.first ? found.first : n;
 		if (!found.largest ||
