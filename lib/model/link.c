@@ -36,17 +36,15 @@ cause_of(const struct tally *t)
 	return t->exception->n ? t->exception : t->reason;
 }
 
-/* Counts a group's tasks from its stages, and finds the commonest cause of their failures. */
+/* The commonest cause of the failures in a group's stages. */
 static void
-count_stage_tasks(struct model *m, struct group *g)
+find_exception(struct model *m, struct group *g)
 {
 	struct map failures = {0};
 	int64_t most = 0;
 
 	EACH (stage, g->stages) {
-		g->resubmitted += *stage == g ? 0 : (*stage)->resubmitted;
 		EACH (t, (*stage)->tallies) {
-			count_tasks(g, t);
 			if (t->outcome != OUTCOME_FAILED)
 				continue;
 
@@ -91,7 +89,9 @@ finish_stage(struct model *m, struct group *stage)
 		if (a->reason.n)
 			stage->reason = a->reason;
 	}
-	count_stage_tasks(m, stage);
+	EACH (t, stage->tallies)
+		count_tasks(stage, t);
+	find_exception(m, stage);
 }
 
 static void
@@ -129,7 +129,14 @@ finish_group(struct model *m, struct group *g)
 {
 	g->stages.n = distinct(g->stages.at, g->stages.n);
 	g->wall_ms = elapsed(g->start, g->end);
-	count_stage_tasks(m, g);
+	EACH (stage, g->stages) {
+		for (size_t i = 0; i < OUTCOMES; i++)
+			g->tasks[i] += (*stage)->tasks[i];
+		g->speculative += (*stage)->speculative;
+		g->resubmitted += (*stage)->resubmitted;
+	}
+	if (g->tasks[OUTCOME_FAILED])
+		find_exception(m, g);
 }
 
 /* For each accumulator, the declaration to keep comes first: the last plan that showed it. */

@@ -50,13 +50,12 @@ sees_locality(struct finding *f, struct stage_view *v, struct claim *c)
 
 /* Slower than its peers over the whole run, and not just in its first wave, when every JVM is. */
 static bool
-is_slow(const struct finding *f, const struct group *executor)
+is_slow(const struct finding *f, const struct group *executor, double ratio)
 {
 	return executor &&
+	       to_double(executor->compared_ms) >= ratio * to_double(executor->peer_us) / 1000 &&
 	       (double)executor->compared_tasks >=
-		       fmax(limit(f, "tasks"), 2 * (double)executor->cores) &&
-	       to_double(executor->compared_ms) >=
-		       limit(f, "ratio") * to_double(executor->peer_us) / 1000;
+		       fmax(limit(f, "tasks"), 2 * (double)executor->cores);
 }
 
 struct pace_of_some {
@@ -76,7 +75,7 @@ sees_slow_host(struct finding *f, struct stage_view *v, struct claim *c)
 	for (size_t i = 0; v->stage->tallies.n > 1 && i < v->stage->tallies.n; i++) {
 		const struct tally *t = &v->stage->tallies.at[i];
 		const struct group *executor = map_get(&app->executors.by_id, *t->executor);
-		struct pace_of_some *side = &sides[is_slow(f, executor)];
+		struct pace_of_some *side = &sides[is_slow(f, executor, ratio)];
 
 		if (t->outcome != OUTCOME_OK)
 			continue;

@@ -63,11 +63,12 @@ excess_in_a_join(struct stage_view *v, bool made)
 			v->query && s->metric->m.type.n ? declared_in_plan(v->query, s->id) : NULL;
 		struct figure f = {0};
 
-		if (!d || series_max(s) == INT64_MIN ||
+		if (!d ||
 		    (made ? v->plan->nodes[d->as->node].type.role != ROLE_JOIN ||
 				     volume_named(&v->study->catalog->operators, d->as->metric) !=
 					     VOLUME_ROWS
-			  : !str_is(d->as->metric, "records read")))
+			  : !str_is(d->as->metric, "records read")) ||
+		    series_max(s) == INT64_MIN)
 			continue;
 		figure_add(&v->study->pooler, v->arena, &f, s, 1);
 

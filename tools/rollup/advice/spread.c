@@ -144,6 +144,9 @@ sees_spare_cpus(struct finding *f, struct stage_view *v, struct claim *c)
 const char *
 sees_reserved_gpus(struct finding *f, struct stage_view *v, struct claim *c)
 {
+	if (!uses_the_gpu_plugin(v->study->app) || !v->top)
+		return NULL;
+
 	double each = (double)task_gpus(v->stage) / WHOLE_AMOUNT,
 	       by_cores = floor(view_amount(v, "spark.executor.cores") * WHOLE_AMOUNT /
 				(double)task_cpus(v->stage)),
@@ -151,8 +154,7 @@ sees_reserved_gpus(struct finding *f, struct stage_view *v, struct claim *c)
 	       by_gpus = gpus * floor(1 / each);
 
 	if (task_gpus(v->stage) <= 0 || !(by_cores >= 2 * by_gpus && by_gpus > 0) ||
-	    !ran_cleanly(v) || v->tasks <= v->slots || v->stage->profile > 0 ||
-	    !uses_the_gpu_plugin(v->study->app) || !v->top)
+	    !ran_cleanly(v) || v->tasks <= v->slots || v->stage->profile > 0)
 		return NULL;
 	claim_parts(c, v, OF_WORK);
 	FACTS(f, {"byCores", by_cores}, {"byGpus", by_gpus},
