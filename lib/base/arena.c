@@ -25,7 +25,7 @@ struct arena_block {
 /* A huge page is all touched at once, so an arena takes them only when the last is a small part. */
 enum {
 	OVERHEAD = sizeof(struct arena_block) + SLACK,
-	LARGEST_BLOCK = 1 << 17,
+	LARGEST_BLOCK = 1 << 20,
 	HUGE_BLOCK = HUGE_PAGE_BYTES - OVERHEAD,
 	HUGE_FROM = 8 << 20,
 };

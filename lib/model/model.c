@@ -137,17 +137,11 @@ setting_in_job(const struct app *app, const struct group *job, const char *name,
 struct str
 node_fact(const struct node *node, unsigned field)
 {
-	if (!node || !node->facts)
-		return S("");
+	struct str rest = node && node->facts ? *node->facts : S(""), fact = {0};
 
-	struct str rest = *node->facts;
-	/* Most are empty, or one digit. */
-	for (unsigned i = NODE_place; i < field; i++)
-		if (rest.p[0] == '\t' || rest.p[1] == '\t')
-			rest = str_from(rest, rest.p[0] == '\t' ? 1 : 2);
-		else
-			str_take(&rest, '\t');
-	return str_take(&rest, '\t');
+	for (unsigned i = NODE_place; i <= field; i++)
+		fact = str_take(&rest, '\t');
+	return fact;
 }
 
 const struct record *

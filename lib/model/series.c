@@ -177,26 +177,11 @@ by_series(const void *left, const void *right)
 				      : ORDER(x.stats.largest.task, y.stats.largest.task);
 }
 
-/* Most stages have their states in the order of the stage before, so its sorting is tried first. */
 struct sorter {
 	struct arena arena;
 	VEC(struct series) states;
-	VEC(size_t) order;
 	struct buf published;
 };
-
-static int
-by_series_at(const void *a, const void *b, void *states)
-{
-	return by_series((struct series *)states + *(const size_t *)a,
-			 (struct series *)states + *(const size_t *)b);
-}
-
-static const struct series *
-in_order(const struct sorter *s, size_t i)
-{
-	return &s->states.at[s->order.at[i]];
-}
 
 static void
 sort_states(struct sorter *s, const struct group *stage)
@@ -204,16 +189,7 @@ sort_states(struct sorter *s, const struct group *stage)
 	s->states.n = 0;
 	EACH_SERIES (state, stage)
 		PUSH(&s->arena, s->states, *state);
-
-	bool sorted = s->order.n == s->states.n;
-	for (size_t i = 1; i < s->states.n && sorted; i++)
-		sorted = by_series(in_order(s, i - 1), in_order(s, i)) < 0;
-	if (sorted)
-		return;
-	for (s->order.n = 0; s->order.n < s->states.n;)
-		PUSH(&s->arena, s->order, s->order.n);
-	if (s->order.n)
-		qsort_r(s->order.at, s->order.n, sizeof(size_t), by_series_at, s->states.at);
+	SORT(s->states, by_series);
 }
 
 static bool
@@ -232,13 +208,13 @@ is_repeated(const struct series *earlier, const struct series *s)
 static bool
 publish_one(struct sorter *sorter, size_t *at)
 {
-	const struct series *first = in_order(sorter, *at);
+	const struct series *first = &sorter->states.at[*at];
 	const struct app *app = first->stage->app;
 	size_t start = sorter->published.n;
 	unsigned flags = 0;
 
 	for (const struct series *s, *earlier = NULL;
-	     *at < sorter->order.n && (s = in_order(sorter, *at))->metric == first->metric &&
+	     *at < sorter->states.n && (s = &sorter->states.at[*at])->metric == first->metric &&
 	     s->id == first->id;
 	     earlier = s, ++*at) {
 		size_t mark = sorter->published.n + 1;
@@ -294,7 +270,7 @@ publish_series(struct app *app)
 
 		sort_states(&s, stage);
 		s.published.n = 0;
-		for (size_t at = 0; sound && at < s.order.n;)
+		for (size_t at = 0; sound && at < s.states.n;)
 			sound = publish_one(&s, &at);
 		if ((stage->states.n = (uint32_t)s.published.n))
 			memcpy(stage->states.at, s.published.p, s.published.n);

@@ -119,26 +119,3 @@ fast_forget_entries(struct guesses *g, int64_t lowest_id)
 	if (lowest_id <= g->highest_id)
 		guesses_forget(g);
 }
-
-/* Takes `key` and the digits after it. */
-HOT bool
-take_member(struct str *rest, const char *key, int64_t *value)
-{
-	size_t digits = str_drop_prefix(rest, key) ? digit_run(rest->p) : 0;
-
-	if (!digits || digits >= rest->n || rest->p[digits] != ',' ||
-	    (digits > 1 && rest->p[0] == '0'))
-		return false;
-	*value = digit_run_value(rest->p, digits);
-	*rest = str_from(*rest, digits);
-	return true;
-}
-
-bool
-fast_started_task(struct str line, int64_t *task)
-{
-	return scan.predicts &&
-	       take_member(&line, "{\"Event\":\"SparkListenerTaskStart\",\"Stage ID\":", task) &&
-	       take_member(&line, ",\"Stage Attempt ID\":", task) &&
-	       take_member(&line, ",\"Task Info\":{\"Task ID\":", task);
-}

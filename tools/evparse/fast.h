@@ -24,9 +24,6 @@ const struct task *fast_read_task(struct task_template *s, struct str line,
 				  template_gap_reader *read_list, void *context);
 void fast_learn_task(struct task_template *s, struct str line, const struct task *read);
 
-/* The task of a TaskStart that begins as Spark writes it. */
-bool fast_started_task(struct str line, int64_t *task);
-
 /* An entry of an "Accumulables" list. Those of one accumulator differ only in their two values. */
 struct seen_entry {
 	int64_t id;

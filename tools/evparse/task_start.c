@@ -28,10 +28,8 @@ task_id_of(struct json *j)
 void
 read_task_start(struct spark_log *log)
 {
-	int64_t task;
+	int64_t task = task_id_of(&log->json);
 
-	if (!fast_started_task(log->json.line, &task))
-		task = task_id_of(&log->json);
 	if (task != NONE)
 		starts_add(&log->starts, (struct kept_start){task, log->line, log->json.line});
 }

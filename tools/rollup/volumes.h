@@ -7,7 +7,8 @@
 /* Each is NONE if the log does not say. The driver's times are in ms. */
 struct volume {
 	int64_t of[VOLUME_KINDS];
-	int64_t rows_in, children;
+	int64_t rows_in;
+	uint32_t children;
 	bool driver_counts_rows; /* as for a write or a broadcast; else each stage has its own */
 };
 

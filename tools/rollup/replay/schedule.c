@@ -376,28 +376,9 @@ end_tasks(struct schedule *s, const struct stage_run *run, struct progress *p, i
 	finish_run(s, run);
 }
 
-/* Only for speed: moments mostly come in their order, and a long run's do not fit in the cache. */
-HOT void
-look_ahead(const struct replay *r, const struct moment *m)
-{
-	enum { NEAR = 12, FAR = 32, LINE = 64 };
-
-	if (m->place + FAR >= r->moments.n)
-		return;
-
-	const char *far = (const char *)r->moments.at[m->place + FAR];
-	const char *run = (const char *)r->moments.at[m->place + NEAR]->starts;
-
-	__builtin_prefetch(far);
-	__builtin_prefetch(far + LINE);
-	for (size_t at = 0; run && at < sizeof(struct stage_run); at += LINE)
-		__builtin_prefetch(run + at);
-}
-
 static void
 reach(struct schedule *s, const struct moment *m)
 {
-	look_ahead(s->replay, m);
 	for (const struct follower *f = m->followers; f; f = f->next)
 		if (++s->waited_for[f->moment->place] == f->moment->waits_for)
 			expect(s,

@@ -56,12 +56,8 @@ put_attribute(struct buf *to, const char *name, struct str raw)
 void
 put_number(struct buf *to, double value, unsigned places)
 {
-	if (fabs(value) < 0x1p32 && value == (double)(int64_t)value) {
-		buf_upto(to, put_int(buf_room(to, FIXED_TEXT_MAX), (int64_t)value));
-		return;
-	}
-
 	double scaled = round(value * (double)(int64_t)power_of_ten(places));
+
 	if (fabs(scaled) < 0x1p62)
 		buf_upto(to, put_fixed(buf_room(to, FIXED_TEXT_MAX), (int64_t)scaled, places));
 	else
