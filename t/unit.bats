@@ -3,6 +3,7 @@ load common
 
 @test "fixed-point numbers print, parse and round exactly" { "$BIN/../unit/arithmetic"; }
 @test "Welford, Chan and the quantiles hold against a sorted copy, in random trees" { "$BIN/../unit/statistics"; }
+@test "searches and patterns agree with the C library" { "$BIN/../unit/texts"; }
 @test "the vector scanner and its portable twin agree" { "$BIN/../unit/scanners"; }
 @test "both scanners agree with libjq" { "$BIN/../unit/against_jq"; }
 

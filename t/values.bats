@@ -141,6 +141,28 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 	ends 1 "rollup state" "'succeeded'" "'all'"
 }
 
+@test "applications that give one name different meanings each keep their own, and make no fleet" {
+	for app in a b c; do
+		{ task 1 5 "$(update 1 'rows seen' 3)" && task 2 5 "$(update 1 'rows seen' 4)"; } | log_with "$app" | evparse - >"$app"
+	done
+	{ accumnorm a && accumnorm --catalog "$DATA/catalog-1.yaml" b && accumnorm c; } | stagestat >state
+	got=$(rollup --metric 'rows seen' state | cells app,unit,sum,max | xargs)
+	equal "$got" "a,count,7,4 b,bytes,,4 c,count,7,4"
+	ends 1 "rollup --by fleet state" "b: the states of 'rows seen' disagree on its unit"
+	got=$(awk -F'\t' '$2 != "b"' state | rollup --by fleet --metric 'rows seen' | cells sum)
+	equal "$got" 14
+}
+
+@test "a summary's totals are the task metrics', whatever a program calls its accumulators" {
+	for stage in 0 1; do
+		STAGE=$stage METRICS='"JVM GC Time":7' task "$stage" 50 "$(update 1 jvmGCTime 900),$(update 2 gpuSemaphoreWait 00:00:00.000)"
+	done | log_with | states - >state
+	got=$(rollup state | cells taskTime,jvmGCTime,gpuSemaphoreWait --kind summary)
+	equal "$got" 100,14,
+	got=$(rollup --keep-zero state | cells gpuSemaphoreWait --kind summary)
+	equal "$got" 0
+}
+
 @test "Spark 1's peak memory is the task metric, and a user's accumulator of that name is not" {
 	for peak in 1000 3000; do task $peak 5 "$(update 1 peakExecutionMemory $peak ',"Internal":true')"; done | log_with >log
 	got=$(states log | rollup --metric 'peak*' | cells source,unit,sum,max)

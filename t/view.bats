@@ -98,3 +98,14 @@ for i in range(20000): print(sys.argv[1].replace("7777", str(i)))' "$(query 7777
 	got=$(grep -c -e '<article' -e 'only the first [0-9]* of 120 reports' page)
 	((got > 60))
 }
+
+@test "a page of more reports than fit has the first ones, and counts them all" {
+	states "$FAILURES" >state
+	for id in {1000..1499}; do sed "s/local-1798198617524/app-$id/" state; done | rollup --by all | statview --html >page
+	(($(wc -c <page) < 10000000 && $(wc -c <page) > 8000000))
+	shown=$(grep -o '<article id=' page | wc -l)
+	grep -q "only the first $shown of 500 reports" page
+	grep -q "app-$((999 + shown));" page
+	got=$(<page)
+	[[ $got != *"app-$((1000 + shown));"* ]]
+}

@@ -13,6 +13,7 @@ struct known_metric {
 	struct known_metric *namesake;   /* the next with its identity and another text */
 	size_t number, identity; /* its place in the glossary, and that of its first namesake */
 	size_t rank;             /* rollup's: its place in the order of names */
+	int measure;             /* rollup's too; see name_measures() */
 };
 
 /* The metrics of any number of applications, which mostly have the same. All zeroes is empty. */

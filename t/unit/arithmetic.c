@@ -2,6 +2,7 @@
 #include "stat/units.h"
 #include "unit.h"
 #include <inttypes.h>
+#include <math.h>
 
 static bool
 prints(int128 value, unsigned places, const char *expected)
@@ -79,6 +80,8 @@ halves_round_away_from_zero(void)
 	CHECK(fixed_ratio(5429, 8, 2) == 67863 && fixed_ratio(-5429, 8, 2) == -67863 &&
 	      fixed_ratio(1, 3, 2) == 33);
 	CHECK(fixed_ratio(((int128)1 << 100) + 1, 8, 2) == ((int128)25 << 99) + 13);
+	CHECK(whole_ms(2.5) == 3 && whole_ms(0x1.fffffffffffffp-2) == 0 && whole_ms(-7) == 0);
+	CHECK(whole_ms(NAN) == 0 && whole_ms(INFINITY) == (int64_t)1 << 53);
 	CHECK(fixed_parse(S("0.0005"), 3, &value) == FIXED_ROUNDED && value == 1);
 	CHECK(fixed_parse(S("4.999E-4"), 3, &value) == FIXED_ROUNDED && value == 0);
 	CHECK(fixed_parse(S("1e400"), 0, &value) == FIXED_OVERFLOW);

@@ -4,6 +4,7 @@
 #include "rollup/parallel.h"
 #include "rollup/sections.h"
 #include "rollup/shares.h"
+#include "rollup/study/measures.h"
 #include "rollup/topics.h"
 
 #define FLEET S(FLEET_NAME)
@@ -303,6 +304,7 @@ write_report(struct model *m, const struct request *r, struct out *o)
 
 	if (!can_answer(&wanted))
 		return false;
+	name_measures(&m->glossary);
 	if (wants(&wanted, TOPIC_FORECAST))
 		wanted.families = families_of(&m->arena, r->catalog, m);
 	open_writer(&a, &wanted);

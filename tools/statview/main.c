@@ -45,6 +45,7 @@ show(struct subjects *subjects, bool html, bool unfolded, const struct terminal 
      struct buf *text)
 {
 	struct page page = {.web = html};
+	size_t least_bytes = 0, weighed = 0;
 
 	if (subjects->has_trends) {
 		(html ? show_fleet_page : show_trends)(&page, subjects);
@@ -52,13 +53,22 @@ show(struct subjects *subjects, bool html, bool unfolded, const struct terminal 
 		page_mark(&page, BLOCK_TITLE, S("Some input is in none of these numbers"));
 		show_unread(&page, subjects);
 	}
-	EACH (s, subjects->all)
+	EACH (s, subjects->all) {
+		if ((*s)->view == VIEW_FORECAST && is_in_anothers_forecast(*s))
+			continue;
+		if (page.left_out || (html && weighed < page.blocks.n &&
+				      page_is_full(&page, weighed, &least_bytes))) {
+			page.left_out++;
+			continue;
+		}
+		weighed = page.blocks.n;
 		if ((*s)->view == VIEW_SUMMARY)
 			(html ? show_run_page : show_summary)(&page, *s);
 		else if ((*s)->view == VIEW_DIFF)
 			(html ? show_diff_page : show_diff)(&page, *s);
-		else if ((*s)->view != VIEW_FORECAST || !is_in_anothers_forecast(*s))
+		else
 			show_topic(&page, *s, unfolded);
+	}
 	if (html)
 		render_html(text, &page);
 	else

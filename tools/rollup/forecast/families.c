@@ -91,7 +91,7 @@ member_of(struct arena *a, const struct catalog *c, const struct app *app)
 		EACH (query, app->queries.all)
 			of_queries[(*query)->place] = key_of_query(&s, *query);
 		EACH (stage, app->stages.all) {
-			measure_stage(&s.index, *stage, &sums);
+			measure_stage(*stage, &sums);
 			add_stage(a, m, *stage, key_of_stage(&s, *stage, of_queries), &sums);
 		}
 	}

@@ -59,7 +59,7 @@ deserialising_excess(struct pooler *pooler, const struct measures *m)
 }
 
 void
-replay_find_paces(struct replay *r, const struct measure_index *index)
+replay_find_paces(struct replay *r)
 {
 	struct pooler pooler = {0};
 	struct measures m;
@@ -68,7 +68,7 @@ replay_find_paces(struct replay *r, const struct measure_index *index)
 		if (to_double(run->attempt->tallied_ms) < LEAST_WARM_UP_MS ||
 		    run->stage->attempts.n > 1)
 			continue;
-		measure_stage(index, run->stage, &m);
+		measure_stage(run->stage, &m);
 		if (!(m.sum[M_duration] > 0))
 			continue;
 

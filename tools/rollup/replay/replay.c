@@ -144,16 +144,15 @@ calibrate(struct replay *r, const double *busy_ms)
 }
 
 void
-replay_build(struct replay *r, struct arena *a, const struct app *app, const struct kin *kin,
-	     const struct measure_index *index)
+replay_build(struct replay *r, struct arena *a, const struct app *app, const struct kin *kin)
 {
 	*r = (struct replay){a, app, .span_ms = (double)(app->accounts.end - app->accounts.start)};
 	list_runs(r);
 	find_jobs(r);
 	find_company(r);
 	replay_find_clusters(r);
-	replay_find_tasks(r, index);
-	replay_find_paces(r, index);
+	replay_find_tasks(r);
+	replay_find_paces(r);
 	replay_link(r, kin);
 	EACH (c, r->clusters)
 		if (!(*c)->peak)

@@ -118,8 +118,7 @@ struct replay {
 };
 
 /* Needs whole accounts. */
-void replay_build(struct replay *r, struct arena *a, const struct app *app, const struct kin *kin,
-		  const struct measure_index *index);
+void replay_build(struct replay *r, struct arena *a, const struct app *app, const struct kin *kin);
 /* By how much of its true span the replay of the run as it was misses it. */
 double replay_error(const struct replay *r);
 /* Whether the run can be replayed, and comes out near enough to its true span to go by. */
@@ -144,8 +143,8 @@ void replay_each(const struct replay *r, size_t count, numbered_job *job, void *
 
 /* The steps of building, in order. */
 void replay_find_clusters(struct replay *r);
-void replay_find_tasks(struct replay *r, const struct measure_index *index);
-void replay_find_paces(struct replay *r, const struct measure_index *index);
+void replay_find_tasks(struct replay *r);
+void replay_find_paces(struct replay *r);
 void replay_link(struct replay *r, const struct kin *kin);
 /* The span in one draw. If `busy_ms` is given, it notes how long each run's tasks took from first
  * launch to last finish. */

@@ -212,7 +212,7 @@ take_distribution(struct replay *r, struct stage_run *run, const struct stats *a
 }
 
 void
-replay_find_tasks(struct replay *r, const struct measure_index *index)
+replay_find_tasks(struct replay *r)
 {
 	const struct group *pooled = NULL;
 	struct pooler pooler = {0};
@@ -225,7 +225,7 @@ replay_find_tasks(struct replay *r, const struct measure_index *index)
 			continue;
 		}
 		if (pooled != run->stage) {
-			measure_stage(index, pooled = run->stage, &m);
+			measure_stage(pooled = run->stage, &m);
 			durations = (struct figure){0};
 			if (m.series[M_duration].metric)
 				figure_add(&pooler, &pooler.figures_arena, &durations,

@@ -3,24 +3,18 @@
 
 #define MEASURE_NAME(name) #name,
 
-struct measure_index
-measure_index_of(struct arena *a, const struct app *app)
+void
+name_measures(struct glossary *g)
 {
 	static const char *const names[] = {MEASURES(MEASURE_NAME) NULL};
-	struct measure_index index = {0};
 
-	EACH (k, app->metrics.all) {
+	EACH (k, g->all) {
 		const struct metric *m = &(*k)->m;
-		int measure = m->source == SOURCE_TASK || metric_is_gpu(m)
-				      ? str_index(m->name, names)
-				      : -1;
 
-		while (measure >= 0 && index.by_rank.n <= (*k)->rank)
-			PUSH(a, index.by_rank, MEASURE_COUNT);
-		if (measure >= 0)
-			index.by_rank.at[(*k)->rank] = (unsigned char)measure;
+		(*k)->measure = !m->type.n && (m->source == SOURCE_TASK || metric_is_gpu(m))
+					? str_index(m->name, names)
+					: -1;
 	}
-	return index;
 }
 
 double
@@ -34,14 +28,13 @@ series_amount(const struct series *s)
 }
 
 void
-measure_stage(const struct measure_index *index, const struct group *stage, struct measures *m)
+measure_stage(const struct group *stage, struct measures *m)
 {
 	*m = (struct measures){0};
 	EACH_SERIES (s, stage) {
-		size_t rank = s->metric->rank,
-		       at = rank < index->by_rank.n ? index->by_rank.at[rank] : MEASURE_COUNT;
+		int at = s->metric->measure;
 
-		if (at == MEASURE_COUNT || s->metric->m.type.n)
+		if (at < 0)
 			continue;
 		m->sum[at] += series_amount(s);
 		m->series[at] = *s;

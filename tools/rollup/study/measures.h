@@ -25,14 +25,9 @@ struct measures {
 	struct series series[MEASURE_COUNT];
 };
 
-/* Which measure each of an application's metrics is, by its rank. */
-struct measure_index {
-	VEC(unsigned char) by_rank;
-};
-
-struct measure_index measure_index_of(struct arena *a, const struct app *app);
-void measure_stage(const struct measure_index *index, const struct group *stage,
-		   struct measures *m);
+/* Notes which measure each metric is. It must come before any stage is measured. */
+void name_measures(struct glossary *g);
+void measure_stage(const struct group *stage, struct measures *m);
 /* A spill to disk can run inside one to the host, so those two are not added. */
 double gpu_spill_ms(const struct measures *m);
 /* A series' total in the unit that it is shown in. */

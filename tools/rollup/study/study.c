@@ -7,7 +7,6 @@ study_open(struct study *s, const struct catalog *catalog, struct works *works,
 	   const struct app *app)
 {
 	*s = (struct study){app, catalog, works};
-	s->index = measure_index_of(&s->arena, app);
 	s->kin = kin_of_stages(&s->arena, app);
 	s->plans = NEW_ARRAY(&s->arena, struct plan_tree *, app->queries.all.n);
 	s->unfinished_ms = NEW_ARRAY(&s->arena, double, app->stages.all.n);
@@ -39,8 +38,7 @@ const struct replay *
 study_replay(struct study *s)
 {
 	if (!s->replay && s->app->accounts.whole && !s->app->untimed_tasks)
-		replay_build(s->replay = NEW(&s->arena, struct replay), &s->arena, s->app, s->kin,
-			     &s->index);
+		replay_build(s->replay = NEW(&s->arena, struct replay), &s->arena, s->app, s->kin);
 	return s->replay;
 }
 
@@ -68,7 +66,7 @@ view_open(struct stage_view *v, struct study *s, struct arena *a, const struct g
 	v->slots = v->run      ? (double)v->run->slots
 		   : cores > 0 ? floor((double)cores * WHOLE_AMOUNT / (double)task_cpus(stage))
 			       : 0;
-	measure_stage(&s->index, stage, &v->m);
+	measure_stage(stage, &v->m);
 }
 
 void

@@ -14,7 +14,6 @@ struct study {
 	struct works *works;
 	struct arena arena;
 	struct pooler pooler;
-	struct measure_index index;
 	struct kin *kin;
 	struct plan_tree **plans;
 	struct map fittings; /* see fitting_in() */

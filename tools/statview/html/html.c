@@ -35,6 +35,20 @@ put_articles(struct buf *to, const struct page *p, size_t most_rows, size_t most
 	return a.title;
 }
 
+bool
+page_is_full(const struct page *p, size_t first_block, size_t *least_bytes)
+{
+	struct page last = *p;
+	struct buf text = {0};
+
+	last.blocks.at += first_block;
+	last.blocks.n -= first_block;
+	put_articles(&text, &last, LEAST_ROWS, LEAST_PANELS);
+	*least_bytes += text.n;
+	buf_free(&text);
+	return *least_bytes > MOST_BYTES;
+}
+
 static void
 put_index(struct buf *to, const struct page *p, const struct block *end, size_t subjects)
 {
@@ -92,7 +106,7 @@ render_html(struct buf *to, const struct page *p)
 {
 	const struct block *end = END_OF(p->blocks), *cut = end;
 	struct buf articles = {0};
-	size_t subjects = 0;
+	size_t subjects = p->left_out;
 
 	buf_room(&articles, FRAME_BYTES);
 	EACH (b, p->blocks)

@@ -5,5 +5,7 @@
 
 /* A page that would pass 10 MB is cut to fit, and says what was left out. */
 void render_html(struct buf *to, const struct page *p);
+/* Adds the least that the blocks from this one on can take, and says whether no more will fit. */
+bool page_is_full(const struct page *p, size_t first_block, size_t *least_bytes);
 
 #endif
