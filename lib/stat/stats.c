@@ -1,5 +1,20 @@
 #include "stat/stats.h"
 
+static void
+add_alike(struct pool *p, struct arena *a, int64_t sample, int64_t times)
+{
+	p->stats.min = p->stats.w.count ? MIN(p->stats.min, sample) : sample;
+	welford_add(&p->stats.w, sample, times);
+	sketch_add(&p->sketch, a, sample, times);
+}
+
+void
+pool_add_times(struct pool *p, struct arena *a, int64_t sample, struct origin from, int64_t times)
+{
+	pool_offer(p, sample, from);
+	add_alike(p, a, sample, times);
+}
+
 void
 pool_settle(struct pool *p, struct arena *a)
 {
@@ -14,12 +29,11 @@ pool_settle(struct pool *p, struct arena *a)
 		most = MAX(most, samples[i]);
 	}
 	p->waiting = 0;
-	p->stats.min = p->stats.w.count ? MIN(p->stats.min, least) : least;
 	if (least == most) {
-		welford_add(&p->stats.w, least, (int64_t)n);
-		sketch_add(&p->sketch, a, least, (int64_t)n);
+		add_alike(p, a, least, (int64_t)n);
 		return;
 	}
+	p->stats.min = p->stats.w.count ? MIN(p->stats.min, least) : least;
 	welford_add_all(&p->stats.w, samples, n, least, most);
 	sketch_add_all(&p->sketch, a, samples, n);
 }

@@ -60,6 +60,10 @@ pool_add(struct pool *p, struct arena *a, int64_t sample, struct origin from)
 		pool_settle(p, a);
 }
 
+/* Adds `times` samples of one value; `from` is the lowest of their tasks. */
+void pool_add_times(struct pool *p, struct arena *a, int64_t sample, struct origin from,
+		    int64_t times);
+
 /* Returns whether `from` has the new largest sample. */
 bool pool_merge(struct pool *p, struct arena *a, const struct stats *from);
 /* The result borrows `runs`, which has room for SKETCH_MOST_RUNS. */

@@ -51,6 +51,7 @@ attempt_scope(struct attempt *a, const struct str *executor)
 		s = *slot = NEW(&a->arena, struct scope);
 		s->attempt = a;
 		s->executor = executor;
+		PUSH(&a->arena, a->all_scopes, s);
 	}
 	return s;
 }
@@ -144,6 +145,8 @@ write_attempt(struct attempt *a, struct out *o, enum covers covers)
 static void
 let_go(struct attempts *t, struct attempt *a, struct out *o, enum covers covers)
 {
+	EACH (s, a->all_scopes)
+		zeros_settle(&(*s)->zeros, (*s)->task_pools, &a->arena);
 	if (o)
 		write_attempt(a, o, covers);
 	t->states -= a->states.n;

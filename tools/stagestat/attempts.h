@@ -2,16 +2,9 @@
 #ifndef STAGESTAT_ATTEMPTS_H
 #define STAGESTAT_ATTEMPTS_H
 #include "base/idmap.h"
+#include "stagestat/zeros.h"
 #include "state/slowest.h"
 #include "state/times.h"
-
-/* A set of task metrics has a bit for each field of a task record. */
-_Static_assert(TASK_METRIC_SLOTS <= 64, "a set of task metrics is the bits of a uint64_t");
-
-/* Gives `metric` the number of each one of a set in turn. */
-#define EACH_METRIC(metric, set) \
-	for (uint64_t left = (set), metric; \
-	     left && (metric = (unsigned)__builtin_ctzll(left), true); left &= left - 1)
 
 struct live_state {
 	/* For fast.c: what its samples say around their value, and whose sample last followed. */
@@ -33,6 +26,7 @@ struct scope {
 	struct live_state *first_guess; /* for fast.c */
 	struct pool *task_pools[TASK_METRIC_SLOTS];
 	uint64_t pooled; /* the set of those that there are */
+	struct zero_run zeros;
 };
 
 struct live_app {
@@ -50,6 +44,7 @@ struct attempt {
 
 	struct arena arena; /* freed when the attempt is written */
 	struct map scopes, tallies_by_key;
+	VEC(struct scope *) all_scopes;
 	VEC(struct live_state *) states;
 	VEC(struct tally *) tallies;
 	struct task_counts counts;

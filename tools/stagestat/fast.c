@@ -60,3 +60,10 @@ fast_fold_samples(struct folding *f, const struct record *last, const struct pla
 	rec_task_head(&f->scratch, KIND_SAMPLE, last);
 	fold_predicted(f->in, buf_str(&f->scratch), p->scope, p->origin);
 }
+
+void
+fast_take_zeros(const struct place *p, struct task_samples *samples)
+{
+	zeros_take(&p->scope->zeros, p->scope->task_pools, &p->scope->attempt->arena, samples,
+		   p->origin);
+}

@@ -9,7 +9,7 @@
  *	count += 1;
  *	total += x;
  *
- * The lines that call fast.c can be taken out. They change only the speed.
+ * The lines that call fast.c can be taken out. They change the speed, and only the last bits of m2.
  */
 #include "stagestat/fold.h"
 #include "stagestat/fast.h"
@@ -25,6 +25,7 @@ fold_task(struct folding *f, const struct record *rec)
 	if (!find_place(f, rec, &p) || !read_samples(f, rec, &p, &samples))
 		return;
 	tally_task(f, rec, &p, &samples);
+	fast_take_zeros(&p, &samples);
 	EACH_METRIC (metric, samples.present)
 		pool_add(p.scope->task_pools[metric], &p.scope->attempt->arena,
 			 samples.by_field[metric], p.origin);

@@ -35,20 +35,13 @@ find_place(struct folding *f, const struct record *rec, struct place *p)
 	return true;
 }
 
-HOT void
-samples_add(struct task_samples *s, unsigned metric, int64_t value)
-{
-	s->by_field[metric] = value;
-	s->present |= (uint64_t)1 << metric;
-}
-
 static bool
 read_values(struct folding *f, const struct record *task, enum outcome outcome,
 	    struct task_samples *samples)
 {
 	int64_t value;
 
-	samples->present = 0;
+	samples->present = samples->zero = 0;
 	samples->by_field[TASK_launchTime] = rec_int(task, TASK_launchTime);
 #pragma GCC unroll 64
 	for (unsigned field = TASK_duration; field < TASK_FIELDS; field++) {

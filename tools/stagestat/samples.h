@@ -10,12 +10,6 @@ struct place {
 	enum outcome outcome;
 };
 
-/* The metrics that one task has. */
-struct task_samples {
-	int64_t by_field[TASK_METRIC_SLOTS]; /* and its launch time; NONE for one that is absent */
-	uint64_t present;
-};
-
 /* Reads the fields that tasks and samples share. False if they are bad, or --tasks leaves it out.
  */
 bool find_place(struct folding *f, const struct record *rec, struct place *p);
