@@ -143,7 +143,8 @@ stored() { task 1 5 "$(update 1 "$@")" | evparse | accumnorm | awk -F'\t' '$1 ==
 
 @test "applications that give one name different meanings each keep their own, and make no fleet" {
 	for app in a b c; do
-		{ task 1 5 "$(update 1 'rows seen' 3)" && task 2 5 "$(update 1 'rows seen' 4)"; } | log_with "$app" | evparse - >"$app"
+		{ task 1 5 "$(update 1 'rows seen' 3)" && task 2 5 "$(update 1 'rows seen' 4)"; } | log_with "$app" >log
+		evparse log >"$app"
 	done
 	{ accumnorm a && accumnorm --catalog "$DATA/catalog-1.yaml" b && accumnorm c; } | stagestat >state
 	got=$(rollup --metric 'rows seen' state | cells app,unit,sum,max | xargs)

@@ -8,10 +8,11 @@ enum yaml_shape { SHAPE_SCALAR, SHAPE_LIST, SHAPE_MAPPING };
 struct yaml {
 	enum yaml_shape shape;
 	size_t line;
-	struct str key;     /* of a mapping's member */
-	struct str text;    /* of a scalar */
-	struct str literal; /* as a pattern, what of that comes between any first stars and the next
-			       wildcard */
+	struct str key;  /* of a mapping's member */
+	struct str text; /* of a scalar */
+	/* Of a scalar as a pattern: its first stretch with no wildcard, if only stars come before.
+	 */
+	struct str literal;
 	VEC(struct yaml) members;
 };
 

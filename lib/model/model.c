@@ -184,6 +184,15 @@ declared_in_plan(const struct group *query, int64_t id)
 	return d && d->as->node >= 0 && d->as->node < (int64_t)query->nodes.n ? d : NULL;
 }
 
+struct str
+declared_node_name(const struct app *app, const struct group *query, int64_t id)
+{
+	const struct declaration *d = query ? declared_by(query, id) : NULL;
+
+	d = d ? d : idmap_get(&app->declared, id);
+	return d ? d->as->node_name : S("");
+}
+
 int64_t
 elapsed(int64_t start, int64_t end)
 {

@@ -295,8 +295,10 @@ const struct record *profile_of(const struct app *app, int64_t id);
 const struct group *root_of(const struct group *query);
 /* The query's own declaration of an accumulator, once it is linked; NULL if it has none. */
 const struct declaration *declared_by(const struct group *query, int64_t id);
-/* The same, but NULL too if the last plan has not its node. */
+/* The same, but NULL too if its node is not in the last plan. */
 const struct declaration *declared_in_plan(const struct group *query, int64_t id);
+/* The name of its node, by this query, which may be NULL, or else by any other; or empty. */
+struct str declared_node_name(const struct app *app, const struct group *query, int64_t id);
 /* End less start; NONE if either is. */
 int64_t elapsed(int64_t start, int64_t end);
 /* The host that an executor ran on; empty if it is not known. */

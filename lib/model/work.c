@@ -116,15 +116,9 @@ take_series(struct survey *s, const struct series *series)
 
 	/* Without its node, nothing says what an inclusive timer includes. */
 	if (!d && timer && timer->kind <= TIMER_WAIT) {
-		const struct declaration *gone = s->query ? declared_by(s->query, series->id)
-							  : NULL,
-					 *any = gone ? gone
-						     : idmap_get(&s->stage->app->declared,
-								 series->id);
+		struct str name = declared_node_name(s->stage->app, s->query, series->id);
 
-		d = add_draft(s, NULL,
-			      any && any->as->node_name.n ? any->as->node_name
-							  : name_by_scopes(s, timer->only_of));
+		d = add_draft(s, NULL, name.n ? name : name_by_scopes(s, timer->only_of));
 		d->own_ms = r.ms;
 		d->step.timer = m->name;
 	}

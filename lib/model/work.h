@@ -37,7 +37,7 @@ struct works {
 	struct map by_stage;
 };
 
-/* As work_of(). So many are kept in `w` as a small application has; the rest are made in `a`. */
+/* As work_of(). The first megabyte of them is kept in `w`, and the rest are made in `a`. */
 struct work work_in(struct works *w, struct arena *a, const struct group *stage);
 
 /* The table of a step; empty if it has none. */

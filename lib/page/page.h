@@ -148,7 +148,7 @@ struct page {
 	VEC(struct block) blocks;
 	const char *heading; /* waits for something to stand under it */
 	bool web;
-	size_t left_out;   /* reports that a web page has no room for, and no blocks of */
+	size_t left_out;   /* reports that would not fit a web page, and so were not built */
 	struct str title;  /* for a browser's tab, if not the first block's text */
 	const char *index; /* the href of the list of runs that it is one of; may be NULL */
 };

@@ -137,16 +137,14 @@ plan_read_metrics(struct plans *p, struct json *j)
 static const struct str *
 field_of(struct plans *p, enum plan_field field, struct token t)
 {
-	static void (*const put[PLAN_FIELDS])(struct buf *,
-					      struct token) = {[PLAN_NAME] = put_free_text,
-							       [PLAN_METRIC] = put_metric_name,
-							       [PLAN_TYPE] = token_put};
 	struct str **kept = (struct str **)map_at(&p->arena, &p->fields[field],
 						  t.type > JSON_NULL ? t.text : S(""));
 
 	if (!*kept) {
 		p->scratch.n = 0;
-		put[field](&p->scratch, t);
+		(field == PLAN_NAME     ? put_free_text
+		 : field == PLAN_METRIC ? put_metric_name
+					: token_put)(&p->scratch, t);
 		*(*kept = NEW(&p->arena, struct str)) = arena_str(&p->arena, buf_str(&p->scratch));
 	}
 	return *kept;

@@ -20,11 +20,10 @@ static void
 place(struct search *s, const struct series *series)
 {
 	const struct declaration *own = declared_by(s->query, series->id);
-	const struct declaration *any = own ? own : idmap_get(&s->query->app->declared, series->id);
 
 	PUSH(s->arena, s->found,
 	     ((struct placed){*series, own ? own->as->node : NONE,
-			      any ? any->as->node_name : S("")}));
+			      declared_node_name(s->query->app, s->query, series->id)}));
 }
 
 /* The UI takes each of the driver's updates as one more sample. */

@@ -187,3 +187,11 @@ note_none_marked(struct page *p, const struct subjects *s)
 		page_note(p, TONE_WARN, NULL,
 			  "Too few to judge: a run needs three others of its job.");
 }
+
+void
+show_fleet_title(struct page *p, const struct subjects *s, struct jobs jobs)
+{
+	page_mark(p, BLOCK_TITLE,
+		  arena_printf(&p->arena, "%s of %s", say_count(p, (double)s->runs.n, "run"),
+			       say_count(p, (double)jobs.n, "job")));
+}

@@ -40,5 +40,6 @@ const char *say_hours_lost(struct page *p, const struct record *priority);
 const char *say_frequency(struct page *p, const struct record *priority);
 void show_priorities(struct page *p, const struct subjects *s);
 void show_causes_across_jobs(struct page *p, const struct subjects *s, size_t most);
+void show_fleet_title(struct page *p, const struct subjects *s, struct jobs jobs);
 
 #endif

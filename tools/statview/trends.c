@@ -92,9 +92,7 @@ show_trends(struct page *p, struct subjects *s)
 {
 	struct jobs jobs = jobs_of(p, s);
 
-	page_mark(p, BLOCK_TITLE,
-		  arena_printf(&p->arena, "%s of %s", say_count(p, (double)s->runs.n, "run"),
-			       say_count(p, (double)jobs.n, "job")));
+	show_fleet_title(p, s, jobs);
 	show_unread(p, s);
 	if (!jobs.n)
 		return;

@@ -51,8 +51,8 @@ heap_pop(struct heap *h)
 }
 
 /*
- * A knockout among `n` times, which stand from at[n] on: at[i] is the earlier of at[2i] and at[2i +
- * 1]. Replacing the winner takes no branch on the times, and so half as long as in a heap.
+ * The same for `n` plain times, as a knockout. They stand from at[n] on, and each at[i] before them
+ * is the earlier of at[2i] and at[2i+1]. Unlike a heap, it takes no branch on the times.
  */
 struct entrant {
 	double time;

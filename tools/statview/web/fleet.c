@@ -291,9 +291,7 @@ show_fleet_page(struct page *p, struct subjects *s)
 {
 	struct jobs jobs = jobs_of(p, s);
 
-	page_mark(p, BLOCK_TITLE,
-		  arena_printf(&p->arena, "%s of %s", say_count(p, (double)s->runs.n, "run"),
-			       say_count(p, (double)jobs.n, "job")));
+	show_fleet_title(p, s, jobs);
 	page_mark(p, BLOCK_BYLINE, S(WHAT_A_JOB_IS));
 	page_view(p, "overview", "Overview");
 	show_unread(p, s);
