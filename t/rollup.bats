@@ -47,6 +47,17 @@ load common
 	equal "$got" 3,5700
 }
 
+@test "a job and an application count the attempts of all their stages" {
+	{
+		INFO='"Speculative":true,' task 1 10
+		REASON=ExceptionFailure WHY='"Class Name":"Rare"' task 2 10
+		STAGE=1 REASON=TaskKilled INFO='"Speculative":true,' task 3 10
+		for id in 4 5; do STAGE=1 REASON=ExceptionFailure WHY='"Class Name":"Common"' task "$id" 10; done
+	} | log_with | states - >state
+	got=$(rollup --by job,app state | cells level,numTasks,failedTasks,killedTasks,speculativeTasks,exception --kind group | xargs)
+	equal "$got" "job,5,3,1,2,Common app,5,3,1,2,Common"
+}
+
 @test "a GPU metric that is zero throughout a stage has a row only with --keep-zero" {
 	got=$(rollup --metric gpuRetryCount "$DATA/state-1.tsv" | cells id | xargs)
 	equal "$got" 0

@@ -30,6 +30,7 @@ double total_of_jobs(const struct subjects *s, unsigned field);
 struct cell cell_measure(struct page *p, const struct record *run, unsigned measure);
 /* The latest runs, from zero to the largest. */
 struct cell cell_spark(struct page *p, const struct recurring *job, unsigned measure);
+void show_fleet_title(struct page *p, const struct subjects *s, struct jobs jobs);
 /* By the idle time of their GPUs, if any has some, and then of their cores. */
 void show_rankings(struct page *p, struct jobs jobs);
 void note_none_marked(struct page *p, const struct subjects *s);
@@ -40,6 +41,5 @@ const char *say_hours_lost(struct page *p, const struct record *priority);
 const char *say_frequency(struct page *p, const struct record *priority);
 void show_priorities(struct page *p, const struct subjects *s);
 void show_causes_across_jobs(struct page *p, const struct subjects *s, size_t most);
-void show_fleet_title(struct page *p, const struct subjects *s, struct jobs jobs);
 
 #endif
