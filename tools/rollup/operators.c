@@ -23,7 +23,8 @@ place(struct search *s, const struct series *series)
 
 	PUSH(s->arena, s->found,
 	     ((struct placed){*series, own ? own->as->node : NONE,
-			      declared_node_name(s->query->app, s->query, series->id)}));
+			      own ? own->as->node_name
+				  : declared_node_name(s->query->app, NULL, series->id)}));
 }
 
 /* The UI takes each of the driver's updates as one more sample. */

@@ -99,16 +99,16 @@ add_accumulators(struct answer *a, const struct group *stage)
 	SORT(sorted, by_accumulator);
 	EACH (s, sorted) {
 		struct figure f = {0};
-		const struct declaration *d = idmap_get(&stage->app->declared, s->id);
 
 		figure_add(&a->pooler, arena, &f, s, 1);
-		add_rows(
-			a,
-			&(struct row_place){
-				stage->app->name, str_span(id, put_int(id, s->id)), stage->id,
-				d ? d->as->node_name : S(""), LEVEL_ACCUMULATOR, known_tasks(stage),
-				stage->queries.n == 1 ? stage->queries.at[0]->number : NONE, s->id},
-			(struct figures){&f, 1});
+		add_rows(a,
+			 &(struct row_place){stage->app->name, str_span(id, put_int(id, s->id)),
+					     stage->id, declared_node_name(stage->app, NULL, s->id),
+					     LEVEL_ACCUMULATOR, known_tasks(stage),
+					     stage->queries.n == 1 ? stage->queries.at[0]->number
+								   : NONE,
+					     s->id},
+			 (struct figures){&f, 1});
 	}
 }
 

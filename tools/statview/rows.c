@@ -69,8 +69,8 @@ record_of(struct arena *a, struct kept_row kept)
 	char *line = memset(arena_alloc(a, length + 1), '\t', length);
 
 	*str_copy(str_copy(line + ROW_metricName, kept.head) + 1, kept.tail) = '\n';
-	*row = (struct record){
-		{line, length}, KIND_ROW, scan.split(line, ends, ROW_source + 1, &length)};
+	*row = (struct record){{line}, KIND_ROW};
+	row->fields = scan.split(line, ends, ROW_source + 1, &row->line.n);
 	row->ends = memcpy(NEW_ARRAY(a, uint32_t, row->fields), ends, row->fields * sizeof(*ends));
 	return row;
 }
