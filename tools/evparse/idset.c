@@ -30,6 +30,8 @@ idset_add(struct idset *s, int64_t id)
 	if (!s->recent || s->recent_page != page_of(id)) {
 		void **slot = map_at_id(&s->arena, &s->pages, page_of(id));
 
+		if (!*slot)
+			PUSH(&s->arena, s->numbers, page_of(id));
 		s->recent = *slot = *slot ? *slot : NEW_ARRAY(&s->arena, uint64_t, PAGE_WORDS);
 		s->recent_page = page_of(id);
 	}
@@ -39,6 +41,22 @@ idset_add(struct idset *s, int64_t id)
 
 	*word |= bit;
 	return is_new;
+}
+
+void
+idset_list(struct idset *s, struct ended_tasks *to, enum outcome outcome)
+{
+	SORT(s->numbers, by_integer);
+	EACH (number, s->numbers) {
+		const uint64_t *page = map_get_id(&s->pages, *number);
+
+		for (uint64_t i = 0; i < PAGE_IDS; i++) {
+			int64_t id = (int64_t)((uint64_t)*number * PAGE_IDS + i);
+
+			if (page[i / 64] >> i % 64 & 1)
+				ended_add(to, outcome, (struct range){id, id});
+		}
+	}
 }
 
 void

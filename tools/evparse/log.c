@@ -166,6 +166,20 @@ log_place_of_piece(const struct spark_log *log)
 	return FIRST_DATED_PART + (digits ? minute : (int64_t)power_of_ten(DATE_DIGITS));
 }
 
+/* Empties the sets, of which there is one for each outcome. */
+static void
+out_ended_tasks(struct out *o, struct idset *by_outcome)
+{
+	struct ended_tasks ended = {0};
+
+	for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
+		idset_list(&by_outcome[outcome], &ended, outcome);
+		idset_free(&by_outcome[outcome]);
+	}
+	out_blank(o, 1);
+	ended_print(&o->text, &ended);
+}
+
 /*
  * The end record waits for the next piece's begin. Were it written first, evparse could be
  * killed between the two, and half of its logs would pass for all of them.
@@ -199,8 +213,7 @@ log_end_piece(struct spark_log *log)
 	out_fixed(&end, p->repeated, 0);
 	out_later_records(&end, &log->out.written);
 	out_int(&end, p->doubled);
-	out_blank(&end, 1);
-	ended_print(&end.text, &log->ended_in_part);
+	out_ended_tasks(&end, log->ended_in_part);
 	out_fixed(&end, p->untimed, 0);
 	out_fixed_if(&end, log->cut.count, log->cut.count, 0);
 	out_end(&end);
@@ -233,7 +246,7 @@ log_task_is_repeated(struct spark_log *log, int64_t task, enum outcome outcome)
 {
 	if (idset_add(&log->ended_tasks[outcome], task)) {
 		if (log->file->part != NONE || log->file->in_series)
-			ended_add(&log->ended_in_part, outcome, (struct range){task, task});
+			idset_add(&log->ended_in_part[outcome], task);
 		return false;
 	}
 	if (diag_first_few(&log->piece.repeated))

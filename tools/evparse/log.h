@@ -55,7 +55,7 @@ struct spark_log {
 	struct identity identity;
 	struct piece piece;
 	struct idset ended_tasks[OUTCOMES], ended_jobs, ended_queries; /* of this application */
-	struct ended_tasks ended_in_part;
+	struct idset ended_in_part[OUTCOMES];
 
 	struct json json;
 	struct starts starts;
