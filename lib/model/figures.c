@@ -67,12 +67,6 @@ figure_add(struct pooler *p, struct arena *a, struct figure *f, const struct ser
 	f->metric = f->metric ? f->metric : &series->metric->m;
 }
 
-HOT bool
-has_a_figure(const struct pooler *p, const struct series *s)
-{
-	return metric_is_named(&s->metric->m) && (p->keep_zero || !s->all_zero);
-}
-
 /* A stage's series are in order already. */
 static struct figures
 figures_of_stage(struct pooler *p, struct arena *a, const struct group *stage)
@@ -81,7 +75,7 @@ figures_of_stage(struct pooler *p, struct arena *a, const struct group *stage)
 
 	p->sorted.n = 0;
 	EACH_SERIES (s, stage)
-		if (has_a_figure(p, s))
+		if (has_a_figure(s, p->keep_zero))
 			PUSH(&p->arena, p->sorted, *s);
 	all.at = NEW_ARRAY(a, struct figure, p->sorted.n);
 	EACH (s, p->sorted) {
@@ -97,7 +91,7 @@ gather(struct pooler *p, const struct series *s, bool placing)
 {
 	size_t rank = s->metric->rank;
 
-	if (!has_a_figure(p, s))
+	if (!has_a_figure(s, p->keep_zero))
 		return;
 	if (placing) {
 		p->sorted.at[p->ends.at[rank]++] = *s;

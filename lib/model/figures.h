@@ -43,6 +43,12 @@ struct figures figures_in_turn(struct pooler *p, const struct group *g);
 const struct figure *figure_named(struct figures all, struct str name);
 void pooler_free(struct pooler *p);
 
+HOT bool
+has_a_figure(const struct series *s, bool keep_zero)
+{
+	return metric_is_named(&s->metric->m) && (keep_zero || !s->all_zero);
+}
+
 static inline bool
 figure_has_sum(const struct figure *f)
 {

@@ -97,7 +97,7 @@ has_a_column(const struct metric *m)
 
 	for (unsigned i = SUMMARY_taskTime; i < SUMMARY_source; i++)
 		has |= str_eq(m->name, metric_of_column(i));
-	return has && metric_is_named(m);
+	return has;
 }
 
 static int
@@ -120,7 +120,7 @@ totals_of(struct arena *a, const struct app *app, bool keep_zero)
 		EACH_SERIES (s, *stage) {
 			struct figure *f = map_get_id(&by_number, (int64_t)s->metric->number);
 
-			if (f && (keep_zero || !s->all_zero)) {
+			if (f && has_a_figure(s, keep_zero)) {
 				f->metric = &s->metric->m;
 				f->total += series_total(s);
 			}

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "knowledge/knowledge.h"
 #include "statview/parts.h"
+#include <ctype.h>
 
 enum { TOP_FINDINGS = 5, TOP_AFTER_FAILURES = 3, COMMENT_WIDTH = 100 };
 
@@ -20,22 +21,18 @@ const char *
 say_saving(struct page *p, const struct subject *s, const struct record *f)
 {
 	struct str of = rec_text(f, FINDING_costOf);
-	double ms = rec_number(f, FINDING_costTime);
-	const char *sureness = str_is(rec_text(f, FINDING_basis), "bound")      ? "Up to "
-			       : str_is(rec_text(f, FINDING_basis), "measured") ? ""
-										: "About ";
+	double ms = rec_number(f, FINDING_costTime),
+	       whole_ms = summary_number(s, summary_has(s, SUMMARY_span) ? SUMMARY_span
+									 : SUMMARY_wallTime);
 
 	if (ms < 0.5)
 		return rec_int(f, FINDING_urgent) == 1 ? "Urgent" : "No time of its own";
-	if (str_is(of, "task"))
-		return SAY(p, "%s%s of task time", sureness, say_ms(p, ms));
-	if (str_is(of, "cluster"))
-		return SAY(p, "%s%s of the whole cluster", sureness, say_ms(p, ms));
-	return SAY(
-		p, "%s%s (%s)", sureness, say_ms(p, ms),
-		page_percent(p, ms,
-			     summary_number(s, summary_has(s, SUMMARY_span) ? SUMMARY_span
-									    : SUMMARY_wallTime)));
+
+	const char *price = say_priced_at(p, ms, rec_text(f, FINDING_basis), of);
+	price = SAY(p, "%c%s", toupper((unsigned char)*price), price + 1);
+	return str_is(of, "task") || str_is(of, "cluster")
+		       ? price
+		       : SAY(p, "%s (%s)", price, page_percent(p, ms, whole_ms));
 }
 
 const char *

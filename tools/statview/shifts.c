@@ -165,16 +165,8 @@ show_cost_of_runs(struct page *p, const struct subject *s)
 static const char *
 say_price(struct page *p, const struct record *outcome, unsigned field)
 {
-	struct str basis = rec_text(outcome, OUTCOME_basis), of = rec_text(outcome, OUTCOME_costOf);
-
-	return SAY(p, "%s%s%s",
-		   str_is(basis, "bound")      ? "up to "
-		   : str_is(basis, "measured") ? ""
-					       : "about ",
-		   say_ms(p, rec_number(outcome, field)),
-		   str_is(of, "cluster") ? " of the whole cluster"
-		   : str_is(of, "task")  ? " of task time"
-					 : "");
+	return say_priced_at(p, rec_number(outcome, field), rec_text(outcome, OUTCOME_basis),
+			     rec_text(outcome, OUTCOME_costOf));
 }
 
 static bool

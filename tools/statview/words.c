@@ -175,6 +175,19 @@ say_hours(struct page *p, double ms)
 }
 
 const char *
+say_priced_at(struct page *p, double ms, struct str basis, struct str cost_of)
+{
+	return SAY(p, "%s%s%s",
+		   str_is(basis, "bound")      ? "up to "
+		   : str_is(basis, "measured") ? ""
+					       : "about ",
+		   say_ms(p, ms),
+		   str_is(cost_of, "cluster") ? " of the whole cluster"
+		   : str_is(cost_of, "task")  ? " of task time"
+					      : "");
+}
+
+const char *
 say_signed_ms(struct page *p, double ms)
 {
 	return SAY(p, "%s%s", ms > 0 ? "+" : "", say_ms(p, ms));

@@ -36,6 +36,8 @@ struct cell cell_of_row(struct page *p, const struct record *row, unsigned field
 const char *input_skew(struct page *p, const struct subject *s, const struct item *stage);
 /* "+1.2 s" or "-1.2 s" */
 const char *say_signed_ms(struct page *p, double ms);
+/* "up to 4 s of task time", by the `basis` and `costOf` of a finding or an outcome. */
+const char *say_priced_at(struct page *p, double ms, struct str basis, struct str cost_of);
 /* The number alone. */
 const char *say_hours(struct page *p, double ms);
 
