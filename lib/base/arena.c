@@ -153,19 +153,24 @@ arena_str(struct arena *a, struct str s)
 }
 
 struct str
+arena_keep(struct arena *a, struct buf *text)
+{
+	struct str copy = arena_str(a, buf_str(text));
+
+	buf_free(text);
+	return copy;
+}
+
+struct str
 arena_printf(struct arena *a, const char *format, ...)
 {
-	char room[1024];
-	struct buf text = {room, 0, sizeof(room), true};
+	SHORT_TEXT(text);
 	va_list args;
 
 	va_start(args, format);
 	buf_vprintf(&text, format, args);
 	va_end(args);
-
-	struct str copy = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return copy;
+	return arena_keep(a, &text);
 }
 
 void *

@@ -27,6 +27,7 @@ arena_is_worth_freeing(const struct arena *a)
 void arena_adopt(struct arena *a, struct arena *other);
 /* The copies end in a NUL, which their length leaves out. */
 struct str arena_str(struct arena *a, struct str s);
+struct str arena_keep(struct arena *a, struct buf *text); /* and frees the buffer */
 struct str arena_printf(struct arena *a, const char *format, ...) PRINTF(2, 3);
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };

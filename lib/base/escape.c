@@ -35,10 +35,7 @@ arena_escaped(struct arena *a, struct str raw)
 	struct buf text = {0};
 
 	escape_field(&text, raw);
-
-	struct str copy = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return copy;
+	return arena_keep(a, &text);
 }
 
 void

@@ -164,6 +164,11 @@ struct buf {
 	bool borrowed; /* `p` is not ours: growing moves out of it */
 };
 
+/* Declares a buffer that starts on the stack. */
+#define SHORT_TEXT(name) \
+	char name##_room[1024]; \
+	struct buf name = {name##_room, 0, sizeof(name##_room), true}
+
 void buf_grow(struct buf *b, size_t more);
 void buf_free(struct buf *b);
 void buf_printf(struct buf *b, const char *format, ...) PRINTF(2, 3);

@@ -242,8 +242,7 @@ static bool
 matches(const struct yaml *pattern, struct str text)
 {
 	struct str literal = pattern->literal;
-	char room[512];
-	struct buf copy = {room, 0, sizeof(room), true};
+	SHORT_TEXT(copy);
 
 	if (literal.n == pattern->text.n)
 		return str_eq(text, literal);

@@ -323,8 +323,5 @@ masked_field(struct arena *a, struct str raw)
 
 	escape_field(&text, raw);
 	mask_secrets(&text, 0);
-
-	struct str field = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return field;
+	return arena_keep(a, &text);
 }

@@ -187,7 +187,6 @@ judge(struct model *m, struct app *app)
 		find_dropped_events(m, app, &list);
 	if (app->wrong_times.n)
 		add_problem(&list, "%.*s", FMT(app->wrong_times));
-	app->problems = arena_str(&m->arena, buf_str(&list));
-	buf_free(&list);
+	app->problems = arena_keep(&m->arena, &list);
 	return true;
 }

@@ -3,11 +3,6 @@
 #include "stat/units.h"
 #include <math.h>
 
-/* A buffer that starts on the stack. */
-#define SHORT_TEXT(name) \
-	char name##_room[512]; \
-	struct buf name = {name##_room, 0, sizeof(name##_room), true}
-
 static void
 add_block(struct page *p, struct block b)
 {
@@ -16,16 +11,6 @@ add_block(struct page *p, struct block b)
 		     ((struct block){.kind = BLOCK_HEADING, .text = str_of(p->heading)}));
 	p->heading = NULL;
 	PUSH(&p->arena, p->blocks, b);
-}
-
-/* Moves a buffer's text into the page. */
-static struct str
-keep(struct page *p, struct buf *text)
-{
-	struct str copy = arena_str(&p->arena, buf_str(text));
-
-	buf_free(text);
-	return copy;
 }
 
 struct block *
@@ -57,7 +42,7 @@ page_note(struct page *p, enum tone tone, const char *label, const char *format,
 	va_start(args, format);
 	buf_vprintf(&text, format, args);
 	va_end(args);
-	add_block(p, (struct block){BLOCK_NOTE, tone, label, keep(p, &text)});
+	add_block(p, (struct block){BLOCK_NOTE, tone, label, arena_keep(&p->arena, &text)});
 }
 
 struct card *
@@ -144,7 +129,7 @@ page_field(struct page *p, struct str field, size_t most)
 			text.n--;
 		buf_add(&text, S("..."));
 	}
-	return keep(p, &text).p;
+	return arena_keep(&p->arena, &text).p;
 }
 
 static struct str
@@ -153,7 +138,7 @@ amount_text(struct page *p, double value, struct str unit)
 	SHORT_TEXT(text);
 
 	put_human(&text, value, unit);
-	return keep(p, &text);
+	return arena_keep(&p->arena, &text);
 }
 
 const char *

@@ -66,8 +66,7 @@ client_run(struct arena *a, const struct client *c)
 	int how = wait_for_end(pid);
 	take_memory_file(errors, &said);
 	e.status = WIFEXITED(how) ? WEXITSTATUS(how) : -1;
-	e.said = arena_str(a, buf_str(&said));
-	buf_free(&said);
+	e.said = arena_keep(a, &said);
 	return e;
 }
 

@@ -30,10 +30,7 @@ literal(struct arena *a, const char *address)
 		buf_char(&text, at.path.p[i]);
 	}
 	buf_add(&text, at.path.n ? S("") : S("/"));
-
-	const char *kept = arena_str(a, buf_str(&text)).p;
-	buf_free(&text);
-	return kept;
+	return arena_keep(a, &text).p;
 }
 
 /* The client writes the origin and the slashes in its own way, so only the paths' names are

@@ -132,10 +132,7 @@ name_of(struct arena *a, struct str id)
 
 	if (!str_is(id, ".") && !str_is(id, "..") && !str_has(id, "/"))
 		put_url_part(&text, id);
-
-	struct str kept = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return kept;
+	return arena_keep(a, &text);
 }
 
 static void

@@ -78,10 +78,7 @@ options_for(struct arena *a, const char *url, enum login login)
 					str_has(user, ":") ? "" : ":"));
 	else if (login == USUAL_LOGIN)
 		buf_add(&text, S("netrc-optional\n"));
-
-	struct str kept = arena_str(a, buf_str(&text));
-	buf_free(&text);
-	return kept;
+	return arena_keep(a, &text);
 }
 
 static bool

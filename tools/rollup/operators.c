@@ -79,10 +79,7 @@ stage_ids_of(struct arena *a, const struct placed *first, const struct placed *e
 	for (size_t i = 0; i < stages.n; i++)
 		if (!i || stages.at[i] != stages.at[i - 1])
 			buf_printf(&list, "%s%.*s", i ? "," : "", FMT(stages.at[i]->id));
-
-	struct str ids = arena_str(a, buf_str(&list));
-	buf_free(&list);
-	return ids;
+	return arena_keep(a, &list);
 }
 
 static void

@@ -4,18 +4,14 @@
 static const char *
 joined(struct page *p, struct str start, const char *joint, const char *what, struct str raw)
 {
-	char room[512];
-	struct buf href = {room, 0, sizeof(room), true};
+	SHORT_TEXT(href);
 
 	buf_add(&href, start);
 	buf_add(&href, str_of(joint));
 	buf_add(&href, str_of(what));
 	buf_add(&href, what ? S("=") : S(""));
 	put_url_part(&href, raw);
-
-	const char *kept = arena_str(&p->arena, buf_str(&href)).p;
-	buf_free(&href);
-	return kept;
+	return arena_keep(&p->arena, &href).p;
 }
 
 const char *

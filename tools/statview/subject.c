@@ -22,7 +22,6 @@ says_nothing(const struct record *row)
 static bool
 is_of_use(const struct subject *s, const struct items *list, const struct record *row)
 {
-
 	if (list == &s->jobs || list == &s->apps)
 		return list == &s->apps;
 	return !says_nothing(row) &&
@@ -339,15 +338,14 @@ add(struct arena *a, struct subject *s, struct reader *in, const struct record *
 {
 	struct records *list = list_for(s, rec->kind);
 
-	if (rec->kind == KIND_ROW && in_full && str_is(rec_text(rec, ROW_level), "operator"))
-		list = &s->operators;
 	if (rec->kind == KIND_SUMMARY)
 		s->summary = rec_keep(a, rec);
-	else if (list && rec->kind != KIND_ROW)
+	else if (list)
 		PUSH(a, *list, rec_keep(a, rec));
-	else if (list && reader_check(in, rec))
-		PUSH(a, *list, rec_keep_first(a, rec, ROW_accumulatorId + 1));
-	else if (!list && (rec->kind == KIND_ROW || rec->kind == KIND_GROUP))
+	else if (rec->kind == KIND_ROW && str_is(rec_text(rec, ROW_level), "operator")) {
+		if (in_full && reader_check(in, rec))
+			plan_metrics_add(&s->plan_metrics, a, rec);
+	} else if (rec->kind == KIND_ROW || rec->kind == KIND_GROUP)
 		add_to_item(a, s, in, rec);
 	else if (rec->kind >= KIND_PLANNODE && rec->kind <= KIND_PLACEMENT)
 		add_close_up(a, s, rec);

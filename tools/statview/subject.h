@@ -4,6 +4,7 @@
 #include "base/idmap.h"
 #include "page/page.h"
 #include "record/brackets.h"
+#include "statview/plan_metrics.h"
 #include "statview/rows.h"
 
 struct items {
@@ -52,9 +53,10 @@ struct subject {
 	enum view view;
 
 	const struct record *summary;
-	struct records settings, operators, causes, running, slices, findings, forecasts, critical,
-		queued, streams, stream_slices, costs, fallbacks, defaults;
+	struct records settings, causes, running, slices, findings, forecasts, critical, queued,
+		streams, stream_slices, costs, fallbacks, defaults;
 	struct records steps; /* the operator records, the most own time first */
+	struct plan_metrics plan_metrics;
 	struct items stages, jobs, queries, apps, executors, hosts; /* by id */
 	struct items roots; /* the queries that run inside no other */
 	struct idmap items_by_number[NUMBERED_LEVELS];

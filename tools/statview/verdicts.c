@@ -150,10 +150,7 @@ say_comparison(struct page *p, const struct subjects *s, const struct record *ru
 	}
 	buf_add(&command, S("--vs "));
 	put_quoted(&command, folder_of_run(p, s, rec_text(run, RUN_app)));
-
-	const char *text = arena_str(&p->arena, buf_str(&command)).p;
-	buf_free(&command);
-	return text;
+	return arena_keep(&p->arena, &command).p;
 }
 
 void

@@ -61,8 +61,7 @@ static const char *
 say_part(struct wording *w, struct str *rest, bool optional)
 {
 	size_t advised = w->advised.n;
-	char room[512];
-	struct buf text = {room, 0, sizeof(room), true};
+	SHORT_TEXT(text);
 	bool said = true;
 
 	for (struct slot s; rest->n && (s = take_slot(rest)).kind != SLOT_CLOSE;) {

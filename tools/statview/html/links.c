@@ -6,8 +6,7 @@
 
 /* A buffer with the href that chooses something. */
 #define CHOICE(name, what, id) \
-	char name##_room[256]; \
-	struct buf name = {name##_room, 0, sizeof(name##_room), true}; \
+	SHORT_TEXT(name); \
 	put_fragment(&(name), what, id)
 
 static void
