@@ -1,7 +1,8 @@
 #include "rollup/parallel.h"
 #include <pthread.h>
 
-enum { SLOTS_FOR_EACH_WRITER = 4, SLOW_SLOT = MOST_THREADS * SLOTS_FOR_EACH_WRITER };
+/* A slot holds a stretch of about a megabyte until its turn. Each writer fills one. */
+enum { SPARE_SLOTS = 6, SLOW_SLOT = MOST_THREADS + SPARE_SLOTS };
 
 struct slot {
 	struct out out;
@@ -94,7 +95,7 @@ write_in_parallel(const struct parallel *work, struct out *o)
 {
 	size_t cores = usable_cores(), helpers = 0;
 	struct team t = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-			 .window = SLOTS_FOR_EACH_WRITER * MIN(cores, MOST_THREADS)};
+			 .window = MIN(cores, MOST_THREADS) + SPARE_SLOTS};
 	pthread_t threads[MOST_THREADS];
 
 	pthread_mutex_lock(&t.lock);

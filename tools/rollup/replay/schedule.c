@@ -20,6 +20,7 @@ enum { DRAWS = 6, MOST_RUNS_DRAWN = 200 };
 /* The ranks of events, in the order in which those of one instant are taken. */
 enum { SLOTS_CHANGE, TASKS_END, MOMENT_COMES, GATE_OPENS };
 
+/* Of an attempt that is under way. Few of a long run's are at once, so these are used again. */
 struct progress {
 	struct change change;
 	int64_t tasks, launched, ended, running;
@@ -27,6 +28,7 @@ struct progress {
 	size_t placed, dealt;
 	double first_launch, *end_times; /* the second only if it has gates */
 	bool queued, awaits_gate;
+	struct progress *next_spare;
 };
 
 struct pool_queue {
@@ -47,7 +49,7 @@ struct schedule {
 	struct scenario scenario;
 	struct arena arena;
 	struct heap events;
-	struct progress *runs;
+	struct progress **runs, *spare;
 	struct cluster_state *clusters;
 	uint32_t *waited_for;
 	VEC(struct entrant) free_at; /* for time_alone() */
@@ -60,6 +62,12 @@ expect(struct schedule *s, double time, uint32_t rank, size_t index, int64_t amo
 {
 	heap_push(&s->arena, &s->events,
 		  (struct heap_entry){MAX(time, s->now), rank, (uint32_t)index, amount});
+}
+
+static size_t
+index_of(const struct schedule *s, const struct stage_run *run)
+{
+	return (size_t)(run - s->replay->runs.at);
 }
 
 static int64_t
@@ -113,9 +121,9 @@ as_drawn(const struct schedule *s, const struct moment *m)
 static void
 enqueue(struct schedule *s, const struct stage_run *run)
 {
-	size_t index = (size_t)(run - s->replay->runs.at);
+	size_t index = index_of(s, run);
 	struct cluster_state *state = &s->clusters[run->cluster->place];
-	struct progress *p = &s->runs[index];
+	struct progress *p = s->runs[index];
 
 	if (p->queued || p->launched == p->tasks)
 		return;
@@ -130,10 +138,13 @@ enqueue(struct schedule *s, const struct stage_run *run)
 static void
 finish_run(struct schedule *s, const struct stage_run *run)
 {
-	size_t index = (size_t)(run - s->replay->runs.at);
+	size_t index = index_of(s, run);
+	struct progress *p = s->runs[index];
 
 	if (s->busy_ms)
-		s->busy_ms[index] = s->now - s->runs[index].first_launch;
+		s->busy_ms[index] = s->now - p->first_launch;
+	p->next_spare = s->spare;
+	s->spare = p;
 	expect(s, s->now + (double)(run->life.end - run->busy.end), MOMENT_COMES, run->done->place,
 	       0);
 }
@@ -226,7 +237,7 @@ run_alone(struct schedule *s, const struct stage_run *run, struct progress *p)
 	    (s->events.n && s->events.at[0].rank != SLOTS_CHANGE))
 		return false;
 
-	struct stage_run *known = &s->replay->runs.at[run - s->replay->runs.at];
+	struct stage_run *known = &s->replay->runs.at[index_of(s, run)];
 	double ms = alike && run->remembered_slots == state->slots
 			    ? run->remembered_ms * (1 - p->change.saved)
 			    : time_alone(s, run, *p, state->slots);
@@ -250,19 +261,20 @@ static void
 submit(struct schedule *s, const struct stage_run *run)
 {
 	const struct cluster *c = run->cluster;
-	size_t index = (size_t)(run - s->replay->runs.at);
+	size_t index = index_of(s, run);
 	struct cluster_state *state = &s->clusters[c->place];
-	struct progress *p = &s->runs[index];
+	struct progress *p = s->runs[index] = s->spare ? s->spare : NEW(&s->arena, struct progress);
 	bool first = index == s->replay->first_run[run->stage_place];
 
-	p->change =
-		s->scenario.changes ? s->scenario.changes[run->stage_place] : (struct change){0};
+	s->spare = p->next_spare;
+	*p = (struct progress){.first_launch = s->now};
+	if (s->scenario.changes)
+		p->change = s->scenario.changes[run->stage_place];
 	if (!s->scenario.paced)
 		replay_pace(s->replay, run, s->scenario.scale, &p->change);
 	p->change.tasks = first ? p->change.tasks : 0;
 	p->change.unhindered |= p->change.tasks > 0;
 	p->tasks = p->change.tasks ? p->change.tasks : p->change.once && !first ? 0 : run->tasks;
-	p->first_launch = s->now;
 	if (!p->tasks) {
 		finish_run(s, run);
 		return;
@@ -305,7 +317,7 @@ may_launch(struct schedule *s, const struct stage_run *run, struct progress *p)
 	double opens =
 		(gate->ended ? p->end_times[gate->ended - 1] : p->first_launch) + gate->delay_ms;
 	if (opens > s->now && !p->awaits_gate)
-		expect(s, opens, GATE_OPENS, (size_t)(p - s->runs), 0);
+		expect(s, opens, GATE_OPENS, index_of(s, run), 0);
 	p->awaits_gate = opens > s->now;
 	return !p->awaits_gate;
 }
@@ -325,7 +337,7 @@ launch(struct schedule *s, const struct stage_run *run, struct progress *p, int6
 
 	p->launched += beside;
 	p->running++;
-	expect(s, s->now + ms, TASKS_END, (size_t)(p - s->runs), count + beside);
+	expect(s, s->now + ms, TASKS_END, index_of(s, run), count + beside);
 }
 
 /* Of several pools, the one with the fewest tasks running goes first. */
@@ -342,7 +354,7 @@ fill_slots(struct schedule *s, struct cluster_state *state)
 			return;
 
 		const struct stage_run *run = &s->replay->runs.at[next->runs.at[0].index];
-		struct progress *p = &s->runs[next->runs.at[0].index];
+		struct progress *p = s->runs[next->runs.at[0].index];
 		bool launches = may_launch(s, run, p);
 
 		if (launches) {
@@ -396,7 +408,7 @@ replay_measure(const struct replay *r, struct scenario scenario, double *busy_ms
 	double end = s.now;
 
 	s.busy_ms = busy_ms;
-	s.runs = NEW_ARRAY(&s.arena, struct progress, r->runs.n);
+	s.runs = NEW_ARRAY(&s.arena, struct progress *, r->runs.n);
 	s.clusters = NEW_ARRAY(&s.arena, struct cluster_state, r->clusters.n);
 	s.waited_for = NEW_ARRAY(&s.arena, uint32_t, r->moments.n);
 	for (expect(&s, s.now, MOMENT_COMES, 0, 0); s.events.n;) {
@@ -407,9 +419,9 @@ replay_measure(const struct replay *r, struct scenario scenario, double *busy_ms
 			end = e.index + 1 == r->moments.n ? s.now : end;
 			reach(&s, r->moments.at[e.index]);
 		} else if (e.rank == TASKS_END) {
-			end_tasks(&s, &r->runs.at[e.index], &s.runs[e.index], e.amount);
+			end_tasks(&s, &r->runs.at[e.index], s.runs[e.index], e.amount);
 		} else if (e.rank == GATE_OPENS) {
-			s.runs[e.index].awaits_gate = false;
+			s.runs[e.index]->awaits_gate = false;
 			enqueue(&s, &r->runs.at[e.index]);
 		} else if (e.amount == s.clusters[e.index].period) {
 			take_step(&s, r->clusters.at[e.index]);
