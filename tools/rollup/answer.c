@@ -250,14 +250,14 @@ write_apps(struct answer *a, struct record_counts *written)
 		}
 		return;
 	}
-	s.writers = NEW_ARRAY(&a->model->arena, struct answer, MOST_THREADS);
-	for (size_t i = 0; i < MOST_THREADS; i++)
+	s.writers = NEW_ARRAY(&a->model->arena, struct answer, MOST_WRITERS);
+	for (size_t i = 0; i < MOST_WRITERS; i++)
 		open_writer(&s.writers[i], a);
 	write_in_parallel(&(struct parallel){s.all.n,
 					     s.all.at[s.all.n - 1].section == SECTION_TOPICS,
 					     write_stretch, count_stretch, &s},
 			  a->out);
-	for (size_t i = 0; i < MOST_THREADS; i++)
+	for (size_t i = 0; i < MOST_WRITERS; i++)
 		close_writer(&s.writers[i]);
 }
 

@@ -2,7 +2,7 @@
 #include <pthread.h>
 
 /* A slot holds a stretch of about a megabyte until its turn. Each writer fills one. */
-enum { SPARE_SLOTS = 6, SLOW_SLOT = MOST_THREADS + SPARE_SLOTS };
+enum { SPARE_SLOTS = 4, SLOW_SLOT = MOST_WRITERS + SPARE_SLOTS };
 
 struct slot {
 	struct out out;
@@ -93,13 +93,13 @@ pass_on(struct out *o, const struct out *stretch)
 void
 write_in_parallel(const struct parallel *work, struct out *o)
 {
-	size_t cores = usable_cores(), helpers = 0;
+	size_t cores = MIN(usable_cores(), MOST_WRITERS), helpers = 0;
 	struct team t = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-			 .window = MIN(cores, MOST_THREADS) + SPARE_SLOTS};
-	pthread_t threads[MOST_THREADS];
+			 .window = cores + SPARE_SLOTS};
+	pthread_t threads[MOST_WRITERS];
 
 	pthread_mutex_lock(&t.lock);
-	while (helpers + 1 < MIN(MIN(cores, work->count), MOST_THREADS) &&
+	while (helpers + 1 < MIN(cores, work->count) &&
 	       !pthread_create(&threads[helpers], NULL, help, &t))
 		helpers++;
 	while (t.passed < work->count) {

@@ -4,10 +4,13 @@
 #include "base/threads.h"
 #include "record/writer.h"
 
+/* One reader takes what they all write, so more would only wait, and hold memory. */
+enum { MOST_WRITERS = 6 };
+
 struct parallel {
 	size_t count;
 	bool last_is_slow; /* and small, so it is begun first */
-	/* Writes one stretch. `writer` is below MOST_THREADS, and no two calls have the same at
+	/* Writes one stretch. `writer` is below MOST_WRITERS, and no two calls have the same at
 	 * once. */
 	void (*write)(void *context, size_t writer, size_t stretch, struct out *o);
 	/* Is told of each stretch's records, in order. */
