@@ -137,15 +137,11 @@ setting_in_job(const struct app *app, const struct group *job, const char *name,
 struct str
 node_fact(const struct node *node, unsigned field)
 {
-	struct str rest = node && node->facts ? *node->facts : S("");
+	struct str rest = node && node->facts ? *node->facts : S(""), fact = {0};
 
-	/* Most are empty. */
-	for (unsigned i = NODE_place; i < field && rest.n; i++)
-		if (*rest.p == '\t')
-			rest = str_from(rest, 1);
-		else
-			str_take(&rest, '\t');
-	return str_take(&rest, '\t');
+	for (unsigned i = NODE_place; i <= field; i++)
+		fact = str_take(&rest, '\t');
+	return fact;
 }
 
 const struct record *
