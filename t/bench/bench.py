@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time evstat on several shapes of input, and each of its tools. usage: bench.py BUILD [PART...]
 
-A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 6 GB, are made once and kept
+A PART is shapes, pieces, jq or growth; see evstat(7). The logs, some 8 GB, are made once and kept
 in BUILD/bench. DuckDB is $DUCKDB, or on PATH.
 """
 import os
@@ -31,6 +31,10 @@ LOGS = {
     "small": f"zstd -dc '{SMALL}' >new",
     "fleet": f"mkdir new && for i in $(seq 1000); do sed s/{SMALL.stem}/app-$i/ small >new/$i; "
              "done",
+    **{f"own-names{suffix}": f"mkdir new && for i in $(seq {logs}); do "
+                             f'sed "s/{SMALL.stem}/app-$i/; s/number of output rows/rows of $i/g" '
+                             "small >new/$i; done"
+       for suffix, logs in [("", 400), ("-x10", 4000)]},
     "base": f"{SIMULATE} --stages 100 --tasks 340 >new",
     "tasks-x10": f"{SIMULATE} --stages 100 --tasks 3400 >new",
     "few-batches": f"{SIMULATE} --stages 2000 {BATCHES} >new",
@@ -93,7 +97,7 @@ def compare_shapes() -> None:
 def costs(log: str) -> dict[str, tuple[float, float]]:
     """Each tool's CPU seconds and peak MB. The first three run as a pipeline."""
     back = ["rollup --by all state >rows", 'csvfmt --outdir "$OUT" rows', "statview --html rows",
-            "statdiff state state"]
+            'evstat report -o "$OUT/all" "$LOG"' if Path(log).is_dir() else "statdiff state state"]
     timed = {tool.split()[0]: f"command time -o time-{tool.split()[0]} -f '%U %S %M' {tool}"
              for tool in FRONT + back}
     commands = list(timed.values())
@@ -158,7 +162,9 @@ def show_growth() -> None:
                        ("400 stages side by side on 100 executors", "abreast"),
                        ("ten times both", "abreast-x10"),
                        ("a query of 100 stages and 1,000 operators", "wide-plan"),
-                       ("ten times both", "wide-plan-x10")]:
+                       ("ten times both", "wide-plan-x10"),
+                       ("400 logs, each with a metric of its own", "own-names"),
+                       ("ten times the logs", "own-names-x10")]:
         costs(log)  # into the page cache
         cells = [f"{tool} {cpu:.2f} s {mb:.0f} MB" for tool, (cpu, mb) in costs(log).items()]
         print(f"{title}: " + "; ".join(cells), flush=True)
