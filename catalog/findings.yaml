@@ -343,7 +343,8 @@ findings:
         basis: replayed
         says: '{stage} had {tasks:task} of up to {longest:ms} for {slots:slot}[, because {why}]'
         cures: '{cure more}'
-      # The log cannot part the parsing, which no repartition spreads, from the steps after it.
+      # The log cannot part what more tasks would spread from what they would not: the parsing of
+      # whole files, or the waiting of a barrier stage's tasks for each other.
       - name: unsplit
         basis: bound
         says: '{stage} had {tasks:task} of up to {longest:ms} for {slots:slot}, because {why}'

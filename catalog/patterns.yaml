@@ -199,6 +199,12 @@ patterns:
       {set spark.sql.sources.parallelPartitionDiscovery.parallelism <= $wanted}. Fewer partition
       directories would save more.
     source: HadoopFSUtils.scala
+  - name: gang
+    why: the program chose that number, and they must all run at once
+    more: >-
+      Give it more partitions before barrier(), or ask its library for more workers, as with XGBoost's
+      num_workers or LightGBM's numTasks. Each needs a slot of its own[, and the cluster had {slots}].
+    source: DAGScheduler.scala; XGBoost's XGBoost.scala, which repartitions its input itself
   - name: unknown
     more: Make its input with {wanted} partitions, or add .repartition({wanted}) before the costly step{site}.
     fewer: Add .coalesce({wanted}) after its input is read or made{site}.

@@ -61,7 +61,10 @@ contains() {
 }
 
 lacks() {
-	[[ $1 != *"$2"* ]] || { printf '"%s" is in:\n%s\n' "$2" "$1" && false; }
+	local part
+	for part in "${@:2}"; do
+		[[ $1 != *"$part"* ]] || { printf '"%s" is in:\n%s\n' "$part" "$1" && return 1; }
+	done
 }
 
 # ends STATUS 'PIPELINE' [MESSAGE...]: with no message, stderr must be empty

@@ -43,6 +43,29 @@ first() { evstat --records "$@" log | awk -F'\t' '$1 == "finding" && !n++ { prin
 	advises "spark.executor.cores 5"
 }
 
+@test "fewer cores are not advised for a run with a stage whose tasks must all run at once" {
+	SETTINGS='"spark.executor.memory":"4g","spark.executor.cores":"10"' collecting
+	sed 's/"Spark Properties"/"Hadoop Properties":{"yarn.scheduler.maximum-allocation-mb":"4600"},&/' log >plain
+	for mark in '"RDD Info":[{"RDD ID":1,"Barrier":true}]' '"Stage Name":"foreachPartition at XGBoost.scala:565"'; do
+		sed "/StageSubmitted/s/\"Number of Tasks\"/$mark,&/" plain >log
+		got=$(first)
+		contains "$got" "Have that raised"
+		lacks "$got" spark.executor.cores
+	done
+	sed -i 's/XGBoost.scala/Export.scala/' log
+	advises "spark.executor.cores 5"
+}
+
+@test "a stage that trains a model is not told to repartition, nor taken to wait for a service" {
+	{ added h 0 16 && job 0 0 40000 && stage 0 4 0 40000 && CPU=1000 tasks 4 40000; } | run_of 40000 >log
+	got=$(evstat --records log)
+	contains "$got" ".repartition(16)" "A thread dump"
+	sed -i '/StageSubmitted/s/"Number of Tasks"/"Stage Name":"foreachPartition at XGBoost.scala:565",&/' log
+	got=$(evstat --records log)
+	contains "$got" num_workers "Each needs a slot of its own, and the cluster had 16."
+	lacks "$got" .repartition "A thread dump"
+}
+
 @test "dynamic allocation is advised with what it needs on that version, and not where it cannot work" {
 	NAME="Spark shell" idling
 	on yarn 3.4.0

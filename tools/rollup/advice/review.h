@@ -88,7 +88,7 @@ struct review {
 	const struct app *app;
 	const struct replay *replay; /* NULL unless it is good enough to price by */
 	struct page page;            /* for its words */
-	bool session;
+	bool session, has_a_gang;
 	double waited_ms; /* the span, less the time in which a session had nothing to run */
 	VEC(struct finding *) findings, unawaited; /* the second wait to be priced in cores */
 

@@ -71,9 +71,9 @@ sees_few_tasks(struct finding *f, struct stage_view *v, struct claim *c)
 	FACTS(f, {"slots", slots}, {"waves", 1});
 
 	const struct partitioning by = {c->sort};
-	return is_decided_by(by, "listing")       ? NULL
-	       : is_decided_by(by, "whole-files") ? "unsplit"
-						  : "few";
+	return is_decided_by(by, "listing")                                    ? NULL
+	       : is_decided_by(by, "whole-files") || is_decided_by(by, "gang") ? "unsplit"
+									       : "few";
 }
 
 const char *

@@ -73,6 +73,7 @@ survey_stages(struct review *r)
 		view_open(&v, r->study, &scratch, *stage);
 		for (size_t i = 0; i < MEASURE_COUNT; i++)
 			r->whole.sum[i] += v.m.sum[i];
+		r->has_a_gang |= is_a_gang(r->study, *stage);
 		r->peak_heap = peak(&v, M_peakJVMHeapMemory, r->peak_heap);
 		r->peak_off_heap = peak(&v, M_peakOffHeapUnifiedMemory, r->peak_off_heap);
 		r->peak_device = peak(&v, M_gpuMaxDeviceMemoryBytes, r->peak_device);

@@ -114,6 +114,7 @@ sees_python(struct finding *f, struct stage_view *v, struct claim *c)
 	if ((SUM(v, output_bytesWritten) > 0 && !v->top &&
 	     SUM(v, output_bytesWritten) + SUM(v, input_bytesRead) + SUM(v, sr_totalBytesRead) <
 		     MIB * v->tasks) ||
+	    is_a_gang(v->study, v->stage) ||
 	    !claim_large_part(f, v, c, PART_PYTHON, view_unexplained_ms(v)))
 		return NULL;
 
@@ -129,7 +130,7 @@ sees_python(struct finding *f, struct stage_view *v, struct claim *c)
 }
 
 /* The GPU's and Photon's work is not counted as the task's CPU time, so nothing can be told of
- * them. */
+ * them; nor of tasks that wait for each other. */
 const char *
 sees_blocked(struct finding *f, struct stage_view *v, struct claim *c)
 {
@@ -141,7 +142,7 @@ sees_blocked(struct finding *f, struct stage_view *v, struct claim *c)
 
 	if (ms < limit(f, "share") * SUM(v, duration) || ms < 10 * limit(f, "taskMs") * v->tasks ||
 	    view_runs_python(v) || app->plugin_version > 0 || uses_the_gpu_plugin(app) ||
-	    uses_photon(app) || SUM(v, failedDuration) > ms / 2)
+	    uses_photon(app) || SUM(v, failedDuration) > ms / 2 || is_a_gang(v->study, v->stage))
 		return NULL;
 
 	struct partitioning by = partitioning_of(v);

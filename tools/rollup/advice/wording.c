@@ -145,16 +145,6 @@ is_in_python(const struct review *r)
 	return false;
 }
 
-/* Such a stage cannot run with fewer slots than tasks. */
-static bool
-has_a_barrier(const struct app *app)
-{
-	EACH (stage, app->stages.all)
-		if ((*stage)->barrier)
-			return true;
-	return false;
-}
-
 static void
 tell_of_cluster(struct finding *f, int64_t profile)
 {
@@ -170,7 +160,7 @@ tell_of_cluster(struct finding *f, int64_t profile)
 	     {"moreHeap", ceil(fmax(heap, 0.5 * GIB) * fmax(f->heap_factor, 2) / GIB) * GIB +
 				  (heap > 0 ? 0 : GIB)},
 	     {"moreOverhead", ceil(2 * overhead_of(f) / GIB) * GIB},
-	     {"fewerCores", has_a_barrier(app) ? 0 : floor(cores / cpus / 2) * cpus},
+	     {"fewerCores", f->review->has_a_gang ? 0 : floor(cores / cpus / 2) * cpus},
 	     {"profile", profile && rec_number(profile_of(app, profile), PROFILE_memory) > 0
 				 ? (double)profile
 				 : 0});

@@ -49,9 +49,7 @@ limit_by_tasks(struct limits *l, struct page *p, struct study *s)
 		if (raises_the_least(l, r->app, cpus))
 			l->below = SAY(p, "each task of stage %.*s needs %s", FMT(run->stage->id),
 				       say_count(p, cpus, "core"));
-		if ((run->stage->barrier ||
-		     (run->tasks <= run->slots && run->attempt->declared_tasks > 1 &&
-		      text_fits(s, run->stage->name, "gang-call"))) &&
+		if ((run->stage->barrier || run->tasks <= run->slots) && is_a_gang(s, run->stage) &&
 		    raises_the_least(l, r->app,
 				     ceil(tasks * (double)r->app->accounts.peak_cores /
 					  (double)MAX(run->cluster->peak, 1))))

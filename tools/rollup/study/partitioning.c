@@ -91,6 +91,8 @@ partitioning_of(const struct stage_view *v)
 	struct partitioning fixed = {0};
 	bool shuffled = view_reads_a_shuffle(v);
 
+	if (is_a_gang(v->study, v->stage))
+		return named(v, "gang", NULL);
 	/* Without the plans' text, a repartition looks like any other exchange. */
 	if (v->study->app->edition < EDITION_OF_PLANS)
 		return named(v, "unknown", NULL);

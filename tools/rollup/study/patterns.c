@@ -143,6 +143,16 @@ names_a_line(const struct study *s, struct str site)
 	return text_fits(s, site, "call-site") && !text_fits(s, site, "runtime-call");
 }
 
+bool
+is_a_gang(const struct study *s, const struct group *stage)
+{
+	bool several = false;
+
+	EACH (attempt, stage->attempts)
+		several |= attempt->declared_tasks > 1;
+	return stage->barrier || (several && text_fits(s, stage->name, "gang-call"));
+}
+
 const char *
 say_columns(struct page *p, struct str expressions, size_t most)
 {

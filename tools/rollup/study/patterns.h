@@ -28,6 +28,8 @@ bool text_fits(const struct study *s, struct str text, const char *pattern);
 bool is_costly_call(const struct study *s, const struct call *call);
 /* Whether a call site is a line of the program, and not of the runtime. */
 bool names_a_line(const struct study *s, struct str site);
+/* Whether its tasks wait for each other, so that it cannot run with fewer slots than tasks. */
+bool is_a_gang(const struct study *s, const struct group *stage);
 
 /* Its operator, form, table, keys, calls, condition and rows, and the patterns that it fits. */
 void tell_of_node(struct wording *w, struct study *s, const struct plan_node *n);
