@@ -162,3 +162,12 @@ operator,unattributed,ownTime,200,200'
 	got=$(pairs | grep ^stage | sort)
 	equal "$got" $'stage,0,1,operators\nstage,1,0,operators'
 }
+
+@test "the page lists a node's metrics by their ids, and counts those that it has no room for" {
+	# Each takes 42 bytes with its separator, so the 48th passes the 2,000 that a cell may have.
+	metrics=$(for id in {199..100}; do metric "$id" "a metric with a rather long name $id" sum && echo; done | paste -sd,)
+	plan 0 "$(node Wide "$metrics,$(metric 1 'scan time' timing),$(metric 2 'number of output rows' sum)")" >plans
+	in_query 0 1000 1=0 2=7 {100..199}=50 | finish >log
+	got=$(evstat --html log | grep 'long name 100: 50;')
+	contains "$got" ">7<" ">a metric with a rather long name 100: 50; a metric" "name 147: 50; and 52 more<"
+}

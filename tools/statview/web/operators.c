@@ -58,18 +58,25 @@ cell_of_sum(struct page *p, const struct plan_metric *m)
 }
 
 static const char *
-say_metrics(struct page *p, const struct measured_node *n, const struct plan_metric *left_out)
+say_metrics(struct page *p, const struct measured_node *n, const struct plan_metric *shown_apart)
 {
 	SHORT_TEXT(text);
+	size_t left_out = 0;
 
 	EACH (m, n->metrics) {
 		double amount = isnan(m->sum) ? m->max : m->sum;
 
-		if (m != left_out && amount != 0 && text.n < MOST_BYTES_OF_METRICS)
+		if (m == shown_apart || amount == 0)
+			continue;
+		if (text.n >= MOST_BYTES_OF_METRICS)
+			left_out++;
+		else
 			buf_printf(&text, "%s%s: %s%s", text.n ? "; " : "",
 				   page_field(p, *m->name, 80), isnan(m->sum) ? "max " : "",
 				   page_amount(p, amount, *m->unit));
 	}
+	if (left_out)
+		buf_printf(&text, "; and %zu more", left_out);
 	return arena_keep(&p->arena, &text).p;
 }
 
