@@ -202,8 +202,8 @@ patterns:
   - name: gang
     why: the program chose that number, and they must all run at once
     more: >-
-      Give it more partitions before barrier(), or ask its library for more workers, as with XGBoost's
-      num_workers or LightGBM's numTasks. Each needs a slot of its own[, and the cluster had {slots}].
+      Give its input more partitions. If a library runs it, ask that for more workers instead, as with
+      XGBoost's num_workers or LightGBM's numTasks. Each task needs a slot of its own[, and the cluster had {slots}].
     source: DAGScheduler.scala; XGBoost's XGBoost.scala, which repartitions its input itself
   - name: unknown
     more: Make its input with {wanted} partitions, or add .repartition({wanted}) before the costly step{site}.

@@ -62,8 +62,10 @@ first() { evstat --records "$@" log | awk -F'\t' '$1 == "finding" && !n++ { prin
 	contains "$got" ".repartition(16)" "A thread dump"
 	sed -i '/StageSubmitted/s/"Number of Tasks"/"Stage Name":"foreachPartition at XGBoost.scala:565",&/' log
 	got=$(evstat --records log)
-	contains "$got" num_workers "Each needs a slot of its own, and the cluster had 16."
+	contains "$got" num_workers "Each task needs a slot of its own, and the cluster had 16."
 	lacks "$got" .repartition "A thread dump"
+	got=$(evstat cost --width 200 log)
+	contains "$got" "4 tasks that may wait for each other"
 }
 
 @test "dynamic allocation is advised with what it needs on that version, and not where it cannot work" {

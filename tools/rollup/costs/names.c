@@ -317,8 +317,11 @@ say_cost(struct page *p, struct costs *t, const struct cost *c)
 							       : say_leaf(p, costs_view(t, g), c);
 	case PART_STAGE:
 		return say_folded(p, c, "stage",
-				  SAY(p, "%s, %s%s", say_stage(p, costs_view(t, g)),
+				  SAY(p, "%s, %s%s%s", say_stage(p, costs_view(t, g)),
 				      say_count(p, costs_view(t, g)->tasks, "task"),
+				      costs_view(t, g)->tasks > 1 && is_a_gang(t->study, g)
+					      ? " that may wait for each other"
+					      : "",
 				      c->count > 1 ? "" : say_mishap(p, g)));
 	case PART_QUERY:
 	case PART_JOB:
