@@ -74,7 +74,7 @@ survey_turns(struct review *r, const struct finding *f)
 			t = NULL;
 			continue;
 		}
-		if (!t || (t->count && !may_follow(r, t, study_plan(r->study, q))))
+		if (!t || (t->count > 0 && !may_follow(r, t, study_plan(r->study, q))))
 			t = NEW(&r->page.arena, struct turns);
 		if (!may_follow(r, t, study_plan(r->study, q)))
 			continue;
